@@ -1,0 +1,1 @@
+"""What a hull's shape implies: hydrostatics, resistance, MaxBox, curvature and objectives."""

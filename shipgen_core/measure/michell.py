@@ -1,0 +1,137 @@
+"""Wave drag by Michell's thin-ship integral.
+
+    Rw / (½ρU²) = (8/π) ∫ |A(k, k²/k0)|² · k² / √(k² - k0²) dk,   k from k0 = g/U² up
+    A(k, κ) = ∬ ∂y/∂x · exp(ikx - κ·depth) dx dz
+
+A does not depend on speed. It is tabulated once per draft over the wavenumber k and the decay
+rate κ, by two matrix products, and each speed integrates along its own curve in that table.
+Inside this module, lengths are fractions of the immersed length.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..hull.parameters import Array
+from ..surface.slices import LEVELS, ROWS, Slices, lagrange
+
+_CELLS = (256, 512, 1024, 2048)  # along the hull; slower speeds make shorter waves and need more
+_K_PER_CELL = 1.3  # the highest wavenumber that a grid resolves
+_K_STEP = 1.5
+_K_STENCIL = np.arange(-2.0, 4.0)
+_LOG_DECAY = np.arange(-3.0, 12.5, 0.4)
+_DECAY_STENCIL = np.arange(-1.0, 3.0)
+_NODE_STEP = 4.5  # under 2π, so the midpoint rule integrates bow-stern interference exactly
+_NODE_KNEE = 6.0
+
+_GAUSS, _GAUSS_WEIGHTS = np.polynomial.legendre.leggauss(24)
+_DOWN = (0.5 + 0.5 * _GAUSS) ** 4  # depths within a band, crowded under its head
+_DOWN_WEIGHTS = (2 * _DOWN**0.75 * _GAUSS_WEIGHTS)[:, None] * lagrange(LEVELS, 1 - _DOWN)
+
+
+@cache
+def _transform(cells: int) -> NDArray[np.float32]:
+    """Takes `_slopes` to ∫ ∂y/∂x · exp(ikx) dx, with real and imaginary parts interleaved."""
+    k = _K_STEP * np.arange(_K_STENCIL[0], _K_PER_CELL * cells / _K_STEP + _K_STENCIL[-1] + 1)
+    x = (np.arange(cells + 3) - 0.5) / cells - 0.5
+    waves = np.exp(1j * np.outer(x, k)) / (cells * np.sinc(k / (2 * np.pi * cells)) ** 2)
+    return waves.astype(np.complex64).view(np.float32)
+
+
+def _slopes(x: Array, y: Array, cells: int) -> NDArray[np.float32]:
+    """(rows, cells + 3): each waterline's slope on an even grid, blurred by a quadratic spline.
+
+    Spreading each corner's change of slope keeps a stem or a step at its exact position.
+    """
+    x = x + 1e-9 * np.arange(x.shape[1])  # so that a step has a finite slope
+    slope = np.zeros((len(x), x.shape[1] + 1))
+    np.divide(y[:, 1:] - y[:, :-1], x[:, 1:] - x[:, :-1], out=slope[:, 1:-1])
+    corner = (slope[:, 1:] - slope[:, :-1]).ravel()
+    position = x * cells + 0.5
+    cell = position.astype(np.intp)
+    past = (position - cell).ravel()
+    index = (cell + (cells + 3) * np.arange(len(x))[:, None]).ravel()
+    whole, first, second = (
+        np.bincount(index, weights, len(x) * (cells + 3))
+        for weights in (corner, corner * past, 0.5 * corner * past * past)
+    )
+    spread = 0.5 * whole - first + second
+    spread[1:] += (0.5 * whole + first - 2 * second)[:-1]
+    spread[2:] += second[:-2]
+    return np.cumsum(spread.reshape(len(x), -1), axis=1).astype(np.float32)
+
+
+def _decay_weights(edges: Array, drafts: Array) -> NDArray[np.float32]:
+    """(drafts, decay rates, rows): integrates exp(-κ·depth) exactly against each band's rows.
+
+    They are scaled by κ + 1/draft, which levels the table off at both ends of the κ range.
+    """
+    decay, height = np.exp(_LOG_DECAY)[:, None], np.diff(edges)
+    exponent = np.minimum((decay * height)[..., None] * _DOWN, 40).astype(np.float32)
+    within = np.exp(-exponent) @ _DOWN_WEIGHTS.astype(np.float32)
+    cover = (drafts[:, None] - edges[1:])[:, None, :]  # water above each band's head
+    fade = np.where(cover < 0, 0, np.exp(-np.clip(decay * cover, 0, 25)))
+    scale = (fade * height * (decay + 1 / drafts[:, None, None])).astype(np.float32)
+    return (scale[..., None] * within).reshape(len(drafts), len(decay), -1)
+
+
+def _stencil(position: Array, stencil: Array) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    """The first table index, and the weights from there on, that interpolate at `position`."""
+    cell = np.floor(position)
+    weights = lagrange(stencil, position - cell).astype(np.float32)
+    return (cell + stencil[0]).astype(np.intp), weights
+
+
+def _look_up(table: NDArray[np.complex64], k: Array, decay: Array) -> NDArray[np.complex64]:
+    """Interpolate a (drafts, decay rates, wavenumbers) table at points (drafts, speeds, nodes)."""
+    drafts, rates, wavenumbers = table.shape
+    column, along = _stencil(k / _K_STEP - _K_STENCIL[0], _K_STENCIL)
+    level = (np.log(decay) - _LOG_DECAY[0]) / (_LOG_DECAY[1] - _LOG_DECAY[0])
+    row, down = _stencil(np.clip(level, 1, rates - 3), _DECAY_STENCIL)
+    first = (np.arange(drafts)[:, None, None] * rates + row) * wavenumbers + column
+    block = np.arange(len(_DECAY_STENCIL))[:, None] * wavenumbers + np.arange(len(_K_STENCIL))
+    values = table.ravel().take(block[..., None] + first.ravel())
+    values = (values * down.reshape(-1, len(_DECAY_STENCIL)).T[:, None]).sum(axis=0)
+    return (values * along.reshape(-1, len(_K_STENCIL)).T).sum(axis=0).reshape(k.shape)
+
+
+def _integrate(table: NDArray[np.complex64], drafts: Array, k0: Array, k_max: float) -> Array:
+    """Michell's integral for wavenumbers k0, (drafts, speeds)."""
+    # Nodes leave k0 quadratically, which cancels the square root there, and then step evenly.
+    u = np.arange(0.5, k_max / _NODE_STEP + _NODE_KNEE)
+    rise = _NODE_STEP * (np.hypot(u, _NODE_KNEE) - _NODE_KNEE)
+    k0 = k0[..., None]
+    dk = np.where(k0 + rise < k_max, _NODE_STEP * u / np.hypot(u, _NODE_KNEE), 0)
+    k = np.minimum(k0 + rise, k_max)
+    decay = k * k / k0
+    amplitude = _look_up(table, k, decay)
+    power = (amplitude.real**2 + amplitude.imag**2) / (decay + 1 / drafts[:, None, None]) ** 2
+    parts = power * k * k / np.sqrt(rise * (k + k0)) * dk
+    # Beyond the table, the integrand falls off as a blunt end's does, as k⁻³.
+    late = k > 0.7 * k_max
+    tail = (parts * k**3 * late).sum(axis=-1) / (dk * late).sum(axis=-1) / (2 * k_max**2)
+    return 8 / np.pi * (parts.sum(axis=-1) + tail)
+
+
+def wave_drag_area(slices: Slices, drafts: Array, k0: Array, *, open_stern: bool) -> Array:
+    """Rw / (½ρU²), m², for wavenumbers k0 = g/U², (drafts, speeds), in 1/m.
+
+    With an open stern the flow leaves the transom cleanly; otherwise it closes in a step.
+    """
+    counts = [slices.rows_below(draft) for draft in drafts]
+    x, y = slices.x[: max(counts)], slices.y[: max(counts)]
+    if not open_stern:
+        x, y = np.hstack([x[:, :1], x]), np.hstack([np.zeros((len(y), 1)), y])
+    stern = x[:, 0].min()
+    length = x[:, -1].max() - stern
+    edges = slices.edges[: len(x) // ROWS + 1] / length
+    drafts, k0 = edges[np.array(counts) // ROWS], k0 * length
+
+    cells = next((n for n in _CELLS if _K_PER_CELL * n >= 2 * k0.max()), _CELLS[-1])
+    spectra = _slopes((x - stern) / length, y / length, cells) @ _transform(cells)
+    table = (_decay_weights(edges, drafts) @ spectra).view(np.complex64)
+    # Below Fn 0.03 the finest grid runs out, and the coefficient fades as the theory's limit, Fn⁴.
+    resolved = np.minimum(k0, 0.5 * _K_PER_CELL * cells)
+    area = _integrate(table, drafts, resolved, _K_PER_CELL * cells) * (resolved / k0) ** 2
+    return area * length**2

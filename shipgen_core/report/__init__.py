@@ -1,0 +1,1 @@
+"""Self-contained HTML reports, with their pictures and plots. Needs only numpy."""

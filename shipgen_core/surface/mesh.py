@@ -1,0 +1,88 @@
+"""Closed triangle meshes and point clouds, in m, with the bow towards +x and the keel at z = 0."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..errors import ShipGenError
+from ..hull.checks import as_sound_hulls
+from ..hull.parameters import Array
+from .slices import Resolution, Slices, slice_hulls
+
+MESH_RESOLUTION = Resolution(segments=32)
+MAX_POINTS = 10_000_000
+_WELD = 2e-6  # of the length; above float32's resolution, so STL readers weld just as we do
+
+
+@dataclass(frozen=True)
+class Mesh:
+    """`vertices` (v, 3), and `faces` (f, 3) wound anticlockwise as seen from outside."""
+
+    vertices: Array
+    faces: NDArray[np.intp]
+
+    @property
+    def area_vectors(self) -> Array:
+        """(f, 3): each face's outward normal times its area."""
+        a, b, c = self.vertices[self.faces.T]
+        return 0.5 * np.cross(b - a, c - a)
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        """(count, 3) points spread uniformly over the surface."""
+        areas = np.linalg.norm(self.area_vectors, axis=1)
+        faces = self.faces[rng.choice(len(areas), count, p=areas / areas.sum())]
+        weights = rng.dirichlet(np.ones(3), count)
+        return sum((weights[:, [k]] * self.vertices[faces[:, k]] for k in range(3)), np.zeros(3))
+
+
+def _split(points: Array, quads: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Triangles from (q, 4) quads, along whichever diagonal folds less."""
+
+    def area(first: int) -> Array:
+        a, b, c, d = points[np.roll(quads, -first, axis=1).T]
+        return sum(np.linalg.norm(np.cross(p - a, c - a), axis=1) for p in (b, d))
+
+    turned = np.where((area(1) < area(0))[:, None], np.roll(quads, -1, axis=1), quads)
+    return np.vstack([turned[:, [0, 1, 2]], turned[:, [0, 2, 3]]])
+
+
+def mesh_of(slices: Slices) -> Mesh:
+    """Join the waterlines of both sides, and close the bottom, transom and deck."""
+    port = np.stack(np.broadcast_arrays(slices.x, slices.y, slices.z[:, None]), axis=-1)
+    step = _WELD * np.ptp(slices.x)
+    cells = np.rint(port.reshape(-1, 3) / step).astype(np.int64)
+    offset = cells - cells.min(axis=0)
+    key = np.ravel_multi_index(tuple(offset.T), tuple(offset.max(axis=0) + 1))
+    _, first, index = np.unique(key, return_index=True, return_inverse=True)
+    points, grid = port.reshape(-1, 3)[first], index.reshape(slices.x.shape)
+    centre = cells[first, 1] == 0
+    points[centre, 1] = 0
+    points[cells[first, 2] == 0, 2] = 0
+    mirror = np.where(centre, 0, len(points)) + np.arange(len(points))
+
+    quads = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], axis=-1)
+    side = _split(points, quads.reshape(-1, 4))
+    rim = np.concatenate([grid[0, ::-1], grid[:, 0], grid[-1]])  # bottom, transom, deck
+    a, b = rim[:-1], rim[1:]
+    caps = [np.column_stack([b, a, mirror[a]]), np.column_stack([b, mirror[a], mirror[b]])]
+    side = side[~centre[side].all(axis=1)]  # where the two sides touch, there is no hull
+    faces = np.vstack([side, mirror[side][:, ::-1], *caps])
+    faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
+    used, faces = np.unique(faces, return_inverse=True)
+    return Mesh(np.vstack([points, points * [1, -1, 1]])[used], faces.reshape(-1, 3))
+
+
+def mesh(hull: ArrayLike) -> Mesh:
+    """The closed mesh of one sound hull."""
+    table = as_sound_hulls(hull)
+    if len(table) != 1:
+        raise ShipGenError(f"a mesh is made of one hull at a time, not {len(table)}")
+    return mesh_of(next(slice_hulls(table, resolution=MESH_RESOLUTION)))
+
+
+def point_cloud(hull: ArrayLike, count: int = 2500, seed: int = 0) -> Array:
+    """(count, 3) points spread uniformly over one sound hull, deck included."""
+    if not 1 <= count <= MAX_POINTS:
+        raise ShipGenError(f"the number of points must be from 1 to {MAX_POINTS:,}, not {count}")
+    return mesh(hull).sample(count, np.random.default_rng(seed))

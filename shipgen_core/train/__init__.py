@@ -1,0 +1,1 @@
+"""Data sets and training. Only `fit` and `optimiser` need torch."""
