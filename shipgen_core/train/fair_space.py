@@ -6,12 +6,12 @@ as the rake of the stem or the fullness of the entrance. Any traits give somethi
 
 import numpy as np
 
-from ..hull.checks import passes
 from ..hull.form import Form, quietly
-from ..hull.parameters import COLUMN, NAMES, SHIPD_LENGTH, Array, clear_unused
+from ..hull.parameters import NAMES, SHIPD_LENGTH, Array, clear_unused
 
-TRAITS = 44
-BEAM, DEPTH = 0, 1  # the traits that set the proportions
+TRAITS = 45
+BEAM, DEPTH, KEEL = 0, 1, 2  # the traits that set a hull's family
+HOLLOW_KEELS = 0.07  # their share
 
 
 class _Traits:
@@ -40,14 +40,18 @@ def _bend(total: Array, bend: Array) -> tuple[Array, Array]:
 
 def _midship(p: dict[str, Array], t: _Traits) -> None:
     p["Bd"] = t.pick(0.04, 0.09, 0.115, 0.135, 0.15, 0.165, 0.185, 0.22, 0.27, 0.33, 0.45)
-    depth = p["Bd"] * t.pick(0.2, 0.35, 0.41, 0.46, 0.51, 0.56, 0.62, 0.7, 0.8, 1.1, 3.2)
-    p["Dd"] = np.clip(np.where(depth < 0.2, depth, 0.2 + 0.1 * np.tanh(10 * depth - 2)), 0.03, 0.3)
+    depth = p["Bd"] * t.pick(0.22, 0.35, 0.41, 0.45, 0.49, 0.53, 0.57, 0.62, 0.68, 0.78, 0.95, 2.6)
+    p["Dd"] = np.clip(depth, 0.03, 0.3)
+    hollow = t.chance(HOLLOW_KEELS) == 1
     p["WL"] = t.pick(0.22, 0.38, 0.47, 0.55, 0.63, 0.76)
-    p["Bc"] = p["Bd"] * t.pick(0.6, 0.82, 0.91, 0.96, 0.995, 1.0, 1.15)
+    p["Bc"] = p["Bd"] * t.pick(0.45, 0.78, 0.87, 0.92, 0.96, 0.985, 1.0, 1.0, 1.18)
     steepest = np.degrees(np.arctan(1.3 * p["Dd"] / p["Bc"]))
-    p["Beta"] = np.minimum(steepest, 45) * np.maximum(t.pick(-0.3, 0.05, 0.25, 0.55, 1), 0)
+    rise = np.maximum(t.pick(-0.3, 0.05, 0.22, 0.5, 1), 0)
+    p["Beta"] = np.minimum(steepest, 55) * np.where(hollow, 0.12 + 0.5 * rise, rise)
     p["Rc"] = np.minimum(2 * p["Dd"] / p["Bc"], 1.1) * t.pick(0.01, 0.15, 0.35, 0.55, 0.75, 1)
-    p["Rk"] = t.pick(0.005, 0.15, 0.5, 0.8, 1)
+    radius = t.pick(0.005, 0.15, 0.5, 0.8, 1)
+    garboard = np.minimum(0.6, 0.55 * p["Bc"] / p["Dd"]) * (0.25 + 0.75 * radius)
+    p["Rk"] = np.where(hollow, -garboard, radius)
 
 
 def _bow(p: dict[str, Array], t: _Traits) -> None:
@@ -80,12 +84,12 @@ def _stern(p: dict[str, Array], t: _Traits) -> None:
     p["bit_EP_S"] = p["bit_EP_T"] = t.chance(0.25)
     p["Atrans"] = t.pick(-0.5, 0, 0.1, 0.3, 0.7) * np.minimum(0.12 / p["Dd"], 1)
     p["SK_z"] = np.minimum(p["WL"] * t.pick(0.05, 0.55, 0.8, 0.97, 1.1, 1.4), 0.88)
-    p["Kappa_stern"] = t.pick(0.02, 0.15, 0.35, 0.6, 0.95)
+    p["Kappa_stern"] = t.pick(0.02, 0.12, 0.25, 0.42, 0.65, 1)
     p["Adel_stern"], p["Bdel_stern"] = _bend(t.pick(-0.05, 0.05, 0.3, 0.9), t.pick(-1, 0, 1))
     p["Bs"] = t.pick(0.02, 0.35, 0.6, 0.75, 0.87, 0.98)
     p["Bc_trans"] = p["Bs"] * p["Bd"] * t.pick(0.5, 0.8, 0.92, 1)
     steepest = np.degrees(np.arctan(1.2 * p["Dd"] * (1 - p["SK_z"]) / p["Bc_trans"]))
-    p["Beta_trans"] = np.minimum(steepest, 55) * t.pick(0.05, 0.3, 0.55, 1)
+    p["Beta_trans"] = np.minimum(steepest, 55) * t.pick(0.15, 0.35, 0.6, 1)
     room = 2 * p["Dd"] * (1 - p["SK_z"]) / p["Bc_trans"]
     p["Rc_trans"] = np.minimum(room, 0.8) * t.pick(0.02, 0.4, 0.7, 1)
     p["Rk_trans"] = t.pick(0.005, 0.5)

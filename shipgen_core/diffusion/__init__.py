@@ -1,0 +1,1 @@
+"""The guided diffusion model, run in numpy."""

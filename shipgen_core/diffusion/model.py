@@ -1,0 +1,1 @@
+SPACES = ("fair", "shipd")

@@ -1,0 +1,50 @@
+"""Files and folders that appear whole or not at all."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from ..errors import ShipGenError
+
+
+def _draft_of(path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.with_name(f".shipgen-{uuid.uuid4().hex[:12]}.part")
+
+
+def require_free(path: Path, overwrite: bool) -> None:
+    """Refuse to touch an existing file unasked."""
+    if path.exists() and not overwrite:
+        raise ShipGenError(f"{path} exists already; choose another name, or ask to overwrite it")
+
+
+@contextmanager
+def new_file(path: Path, overwrite: bool = False) -> Iterator[IO[bytes]]:
+    """A binary stream whose content takes the name `path` once it is complete."""
+    require_free(path, overwrite)
+    draft = _draft_of(path)
+    try:
+        with draft.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def new_files(folder: Path) -> Iterator[Path]:
+    """A scratch folder whose files move into `folder` once all of them are complete."""
+    draft = _draft_of(folder / "any")
+    draft.mkdir()
+    try:
+        yield draft
+        for file in sorted(draft.iterdir()):
+            file.replace(folder / file.name)
+    finally:
+        shutil.rmtree(draft)
