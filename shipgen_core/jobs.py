@@ -25,4 +25,14 @@ def finish(job: Job[Result]) -> Result:
         while True:
             next(job)
     except StopIteration as end:
-        return end.value  # type: ignore[no-any-return]
+        return end.value
+
+
+def staged(job: Job[Result], stage: str, start: float, size: float, total: float) -> Job[Result]:
+    """A job whose progress counts as the part of `total` from `start` to `start + size`."""
+    try:
+        while True:
+            inner = next(job)
+            yield Progress(stage, start + size * inner.done / inner.total, total)
+    except StopIteration as end:
+        return end.value

@@ -59,7 +59,7 @@ class Normaliser:
             codes.append(np.where(np.isnan(values), rng.standard_normal(len(values)), code))
         return np.column_stack(codes)
 
-    def decode(self, codes: Array) -> Array:
+    def decode(self, codes: np.ndarray) -> Array:
         """(n, 45) design vectors with LOA = 10, each value within the data set's range."""
         columns = [np.interp(c, KNOTS, q) for c, q in zip(codes.T, self.quantiles, strict=True)]
         hulls = np.column_stack([np.full(len(codes), SHIPD_LENGTH), *columns])

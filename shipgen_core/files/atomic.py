@@ -3,7 +3,7 @@
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -38,12 +38,14 @@ def new_file(path: Path, overwrite: bool = False) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def new_files(folder: Path) -> Iterator[Path]:
+def new_files(folder: Path, replacing: Iterable[Path] = ()) -> Iterator[Path]:
     """A scratch folder whose files move into `folder` once all of them are complete."""
     draft = _draft_of(folder / "any")
     draft.mkdir()
     try:
         yield draft
+        for file in replacing:
+            file.unlink(missing_ok=True)
         for file in sorted(draft.iterdir()):
             file.replace(folder / file.name)
     finally:

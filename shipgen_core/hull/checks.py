@@ -107,3 +107,11 @@ def as_sound_hulls(values: ArrayLike) -> Array:
     for row, reason in unsound(hulls).items():
         raise ShipGenError(f"row {row}: {reason}")
     return hulls
+
+
+def as_sound_hull(values: ArrayLike) -> Array:
+    """(1, 45), for what is made of one hull at a time."""
+    hulls = as_sound_hulls(values)
+    if len(hulls) != 1:
+        raise ShipGenError(f"give one hull at a time, not {len(hulls)}")
+    return hulls

@@ -68,7 +68,10 @@ RULES = (
     Rule("the bow bulb's centre is abaft the fore shoulder at the draft", f"{_BOW_BULB} {_FORE}"),
     Rule("the fore shoulder turns beside the bow bulb, below the design draft", f"{_FORE} WL"),
     *_bulb_rules("stern", "Hsb HSBOA", "Bsb"),
-    Rule("the stern bulb reaches above the transom's foot, or is on a hollow keel", "HSBOA WL SK_z Rk"),
+    Rule(
+        "the stern bulb reaches above the transom's foot, or is on a hollow keel",
+        "HSBOA WL SK_z Rk",
+    ),
     *(
         Rule(f"the stern bulb's centre is ahead of the aft shoulder {at}", f"{_STERN_BULB} {_AFT}")
         for at in ("at the keel", "at the bulb's top", "where the shoulder turns")
@@ -131,7 +134,9 @@ def _bulb(form: Form, bulb: Bulb, fit: list[Array], position: list[Array]) -> li
     """How the bulb's section fits the keel and the hull, then its position; -1 if it is absent."""
     radius, sloping = form.midship.keel_radius, form.midship.rise != 0
     hollow = sloping & (radius <= 0)
-    on_keel = [np.where(sloping, size - radius, -1.0) for size in (bulb.widest_z, bulb.half_breadth)]
+    on_keel = [
+        np.where(sloping, size - radius, -1.0) for size in (bulb.widest_z, bulb.half_breadth)
+    ]
     fit = [*on_keel, bulb.half_breadth - bulb.hull_y, *fit]
     return list(np.where(bulb.present, [*np.where(hollow, 1.0, fit), *position], -1.0))
 

@@ -104,7 +104,17 @@ def _join(bulb: Bulb, centre: Array, taper: Taper, z: Array) -> Bulge:
         start_slope = np.where(start_y > 0, breadth**2 * out / (nose * start_y), 0)
         stop_slope = np.where(half > 0, taper.slope(stop), 0)
         stop_y = taper.half_breadth(stop)
-        values[:, rows] = breadth, tip, centre, start, stop, start_y, start_slope, stop_y, stop_slope
+        values[:, rows] = (
+            breadth,
+            tip,
+            centre,
+            start,
+            stop,
+            start_y,
+            start_slope,
+            stop_y,
+            stop_slope,
+        )
     return Bulge(*values)
 
 
@@ -127,7 +137,7 @@ class End(_Rows):
         return np.maximum(plain, self.bulge.half_breadth(s))
 
     def outline(self, segments: int) -> tuple[Array, Array]:
-        """(s, y) from the outer end to the shoulder, with a point at each joint. Rows are (n, 1)."""
+        """(s, y) from the outer end to the shoulder, through each joint. Fields are (n, 1)."""
         bulge = self.bulge
         s = bulge.stop + (self.taper.length - bulge.stop) * clustered(segments)
         y = self.taper.half_breadth(s)

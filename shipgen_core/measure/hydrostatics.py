@@ -30,7 +30,9 @@ class Hydrostatics:
 
 def _integral(x: Array, values: Array) -> Array:
     """Trapezoid rule along the last axis."""
-    return 0.5 * np.einsum("...i,...i->...", x[..., 1:] - x[..., :-1], values[..., 1:] + values[..., :-1])
+    return 0.5 * np.einsum(
+        "...i,...i->...", x[..., 1:] - x[..., :-1], values[..., 1:] + values[..., :-1]
+    )
 
 
 def _moment(x: Array, y: Array, power: int) -> Array:

@@ -13,7 +13,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hull.parameters import Array
+from ..hull.parameters import Array, Indices
 from ..surface.slices import LEVELS, ROWS, Slices, lagrange
 
 _CELLS = (256, 512, 1024, 2048)  # along the hull; slower speeds make shorter waves and need more
@@ -76,7 +76,7 @@ def _decay_weights(edges: Array, drafts: Array) -> NDArray[np.float32]:
     return (scale[..., None] * within).reshape(len(drafts), len(decay), -1)
 
 
-def _stencil(position: Array, stencil: Array) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+def _stencil(position: Array, stencil: Array) -> tuple[Indices, NDArray[np.float32]]:
     """The first table index, and the weights from there on, that interpolate at `position`."""
     cell = np.floor(position)
     weights = lagrange(stencil, position - cell).astype(np.float32)

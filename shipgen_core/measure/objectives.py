@@ -51,5 +51,7 @@ def objectives_of(slices: Slices, length: float) -> Array:
 def objectives(hulls: ArrayLike) -> dict[str, Array]:
     """Each objective, (n,), by name, for sound hulls."""
     table = as_sound_hulls(hulls)
-    values = [objectives_of(*pair) for pair in zip(slice_hulls(table, DRAFTS), table[:, 0], strict=True)]
+    values = [
+        objectives_of(*pair) for pair in zip(slice_hulls(table, DRAFTS), table[:, 0], strict=True)
+    ]
     return dict(zip(OBJECTIVES, np.reshape(values, (-1, len(OBJECTIVES))).T, strict=True))

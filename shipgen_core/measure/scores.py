@@ -11,7 +11,7 @@ from .resistance import GRAVITY, WATERS, Water, resistance
 SCORES = objectives.OBJECTIVES | {
     "specific_drag": "mean ln(resistance / weight) at the design draft, Fn 0.20 to 0.35"
 }
-LABELS = (*SCORES, "km", "depth", "overall")  # the last three as ln(m / LOA)
+LABELS = (*SCORES, "km", "depth", "overall")  # ln of KM / depth, depth / LOA and length / LOA
 _FROUDE_NUMBERS = np.linspace(0.20, 0.35, 7)  # on overall length; a band, so no hollow can win
 _SHIP_LENGTH = 100.0  # m; friction is that of a ship of this size
 
@@ -32,6 +32,10 @@ def label(hulls: Array) -> Array:
     for row, slices in enumerate(slice_hulls(hulls, cuts)):
         length, depth = hulls[row, 0], slices.edges[-1]
         afloat = hydrostatics(slices, drafts[row] * depth)
-        sizes = np.log(np.array([afloat.km, depth, np.ptp(slices.x)]) / length)
-        labels[row] = *objectives.objectives_of(slices, length), _specific_drag(slices, afloat), *sizes
+        sizes = np.log([afloat.km / depth, depth / length, np.ptp(slices.x) / length])
+        labels[row] = (
+            *objectives.objectives_of(slices, length),
+            _specific_drag(slices, afloat),
+            *sizes,
+        )
     return labels

@@ -6,7 +6,7 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hull.parameters import Array
+from ..hull.parameters import Array, Indices
 from ..surface.mesh import Mesh
 
 _SHADES = 64
@@ -16,7 +16,7 @@ _PALETTE = np.vstack(
 )
 
 
-def _ranges(start: Array, stop: Array) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _ranges(start: Array, stop: Array) -> tuple[Indices, Indices]:
     """Every whole number from each start up to its stop, with the index of its range."""
     first = np.ceil(start).astype(np.intp)
     count = np.maximum(np.ceil(stop).astype(np.intp) - first, 0)
@@ -24,7 +24,7 @@ def _ranges(start: Array, stop: Array) -> tuple[NDArray[np.intp], NDArray[np.int
     return owner, np.arange(len(owner)) + (first - np.cumsum(count) + count)[owner]
 
 
-def _rasterise(corners: NDArray[np.float32]) -> tuple[NDArray[np.intp], NDArray[np.intp], Array]:
+def _rasterise(corners: NDArray[np.float32]) -> tuple[Indices, Indices, Array]:
     """Rows, columns and blended values of the pixels in (f, 3, values) triangles.
 
     The first two values of a corner are its column and row.
@@ -34,7 +34,7 @@ def _rasterise(corners: NDArray[np.float32]) -> tuple[NDArray[np.intp], NDArray[
     face, row = _ranges(top[:, 1], bottom[:, 1])
     top, middle, bottom = top[face], middle[face], bottom[face]
 
-    def crossing(a: Array, b: Array, axis: int, at: NDArray[np.intp]) -> Array:
+    def crossing(a: Array, b: Array, axis: int, at: Indices) -> Array:
         share = (at.astype(np.float32) - a[:, axis]) / (b[:, axis] - a[:, axis])
         return a + share[:, None] * (b - a)
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ..errors import ShipGenError
-from ..hull.checks import as_sound_hulls
-from ..hull.parameters import Array
+from ..hull.checks import as_sound_hull
+from ..hull.parameters import Array, Indices
 from .slices import Resolution, Slices, slice_hulls
 
 MESH_RESOLUTION = Resolution(segments=32)
@@ -20,7 +20,7 @@ class Mesh:
     """`vertices` (v, 3), and `faces` (f, 3) wound anticlockwise as seen from outside."""
 
     vertices: Array
-    faces: NDArray[np.intp]
+    faces: Indices
 
     @property
     def area_vectors(self) -> Array:
@@ -36,12 +36,12 @@ class Mesh:
         return sum((weights[:, [k]] * self.vertices[faces[:, k]] for k in range(3)), np.zeros(3))
 
 
-def _split(points: Array, quads: NDArray[np.intp]) -> NDArray[np.intp]:
+def _split(points: Array, quads: Indices) -> Indices:
     """Triangles from (q, 4) quads, along whichever diagonal folds less."""
 
     def area(first: int) -> Array:
         a, b, c, d = points[np.roll(quads, -first, axis=1).T]
-        return sum(np.linalg.norm(np.cross(p - a, c - a), axis=1) for p in (b, d))
+        return np.linalg.norm(np.cross([b - a, d - a], c - a), axis=-1).sum(axis=0)
 
     turned = np.where((area(1) < area(0))[:, None], np.roll(quads, -1, axis=1), quads)
     return np.vstack([turned[:, [0, 1, 2]], turned[:, [0, 2, 3]]])
@@ -75,10 +75,7 @@ def mesh_of(slices: Slices) -> Mesh:
 
 def mesh(hull: ArrayLike) -> Mesh:
     """The closed mesh of one sound hull."""
-    table = as_sound_hulls(hull)
-    if len(table) != 1:
-        raise ShipGenError(f"a mesh is made of one hull at a time, not {len(table)}")
-    return mesh_of(next(slice_hulls(table, resolution=MESH_RESOLUTION)))
+    return mesh_of(next(slice_hulls(as_sound_hull(hull), resolution=MESH_RESOLUTION)))
 
 
 def point_cloud(hull: ArrayLike, count: int = 2500, seed: int = 0) -> Array:

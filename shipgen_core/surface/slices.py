@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 
 from ..hull.form import Form, quietly
-from ..hull.parameters import Array
+from ..hull.parameters import Array, Indices
 from ..hull.waterline import clustered, waterlines
 
 ROWS = 7
@@ -87,13 +87,15 @@ class Slices:
 
 
 @quietly
-def _bands(form: Form, cuts: Array, resolution: Resolution) -> tuple[Array, Array, Array]:
+def _bands(form: Form, cuts: Array, resolution: Resolution) -> tuple[Array, Array, Indices]:
     """The foot and head of every band of every hull, and the number of bands in each hull."""
     edges = np.sort(np.vstack([form.joints(), cuts.T * form.depth]), axis=0)
     height, inset = np.diff(edges, axis=0), _INSET * form.depth
     foot, head = edges[:-1] + inset, edges[1:] - inset
     sweep = np.max([np.abs(end(head) - end(foot)) for end in (form.bow, form.stern)], axis=0)
-    need = np.maximum(resolution.bands * height / form.depth, sweep / form.length / resolution.sweep)
+    need = np.maximum(
+        resolution.bands * height / form.depth, sweep / form.length / resolution.sweep
+    )
     parts = np.where(height > 100 * inset, np.ceil(need * (1 - 1e-9)), 0).astype(int).T
     count = parts.ravel()
     part = np.arange(count.sum()) - np.repeat(np.cumsum(count) - count, count)

@@ -3,13 +3,14 @@
 import json
 import multiprocessing
 import signal
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from ..arrays import read_arrays
 from ..diffusion.model import SPACES
 from ..errors import ShipGenError
 from ..files.atomic import new_file
@@ -17,21 +18,37 @@ from ..hull.checks import passes
 from ..hull.parameters import Array
 from ..jobs import Job, Progress
 from ..measure.scores import LABELS, label
+from ..options import check_options, option
 from . import fair_space, shipd_space
 from .breeding import breed
 
 FORMAT = 1
 SHARD = 2000
-MAX_HULLS = 10_000_000
+_MANIFEST = "dataset.json"
 _BRED_EVERY = 4  # one fair shard in this many is bred
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The defaults made the shipped models' data."""
+
+    space: str = option("fair", "fair hulls, or Ship-D's recipe", choices=tuple(SPACES))
+    count: int = option(160_000, "how many hulls", range=(1, 5_000_000), whole=True)
+    seed: int = option(0, "the same seed gives the same data", range=(0, 2**32 - 1), whole=True)
+
+    def __post_init__(self) -> None:
+        check_options(self)
+
+    @property
+    def shards(self) -> int:
+        return -(-self.count // SHARD)
 
 
 @dataclass(frozen=True)
 class Dataset:
     """Hulls that belong to the space, their labels, and vectors that do not belong."""
 
-    space: str
-    seed: int
+    recipe: Recipe
     hulls: Array  # (n, 45)
     labels: Array  # (n, LABELS); NaN for the few Ship-D hulls that are not sound
     rejects: Array  # (m, 45)
@@ -51,16 +68,18 @@ def _shard_path(folder: Path, index: int) -> Path:
     return folder / f"shard-{index:05d}.npz"
 
 
-def _make_shard(folder: Path, space: str, seed: int, count: int, index: int) -> None:
-    rng, size = np.random.default_rng([seed, index]), min(SHARD, count - index * SHARD)
-    hulls, rejects = draw(space, size, rng)
-    if space == "fair" and index % _BRED_EVERY == _BRED_EVERY - 1:
+def _make_shard(recipe: Recipe, index: int) -> tuple[Array, Array, Array]:
+    rng, size = (
+        np.random.default_rng([recipe.seed, index]),
+        min(SHARD, recipe.count - index * SHARD),
+    )
+    hulls, rejects = draw(recipe.space, size, rng)
+    if recipe.space == "fair" and index % _BRED_EVERY == _BRED_EVERY - 1:
         hulls, labels = breed(size, index // _BRED_EVERY, rng)
     else:
         sound, labels = passes(hulls, "sound"), np.full((size, len(LABELS)), np.nan)
         labels[sound] = label(hulls[sound])
-    with new_file(_shard_path(folder, index)) as stream:
-        np.savez(stream, hulls=hulls, labels=labels, rejects=rejects)
+    return hulls, labels, rejects
 
 
 def _start_worker() -> None:
@@ -68,51 +87,44 @@ def _start_worker() -> None:
     threadpool_limits(1)
 
 
-def make_dataset(folder: Path, space: str, count: int, seed: int) -> Job[None]:
+def make_dataset(folder: Path, recipe: Recipe) -> Job[None]:
     """Write the shards that `folder` still lacks. The result does not depend on interruptions."""
-    if space not in SPACES:
-        raise ShipGenError(f"space must be one of {', '.join(SPACES)}, not {space!r}")
-    if not 1 <= count <= MAX_HULLS:
-        raise ShipGenError(f"count must be from 1 to {MAX_HULLS:,}, not {count}")
-    if seed < 0:
-        raise ShipGenError(f"seed must not be negative, but is {seed}")
-    recipe = {"format": FORMAT, "space": space, "count": count, "seed": seed, "labels": list(LABELS)}
-    manifest = folder / "dataset.json"
-    if not manifest.exists():
-        with new_file(manifest) as stream:
-            stream.write(json.dumps(recipe).encode())
-    elif (found := _read_manifest(folder)) != recipe:
-        options = " ".join(f"--{key} {found[key]}" for key in ("space", "count", "seed"))
+    if not (folder / _MANIFEST).exists():
+        with new_file(folder / _MANIFEST) as stream:
+            stream.write(json.dumps({"format": FORMAT, "recipe": asdict(recipe)}).encode())
+    elif (found := _read_recipe(folder)) != recipe:
+        options = " ".join(f"--{name} {value}" for name, value in asdict(found).items())
         raise ShipGenError(f"{folder} holds another data set ({options}); choose another folder")
 
-    shards = -(-count // SHARD)
-    missing = [index for index in range(shards) if not _shard_path(folder, index).exists()]
-    yield Progress("Labelling shards", shards - len(missing), shards)
+    missing = [index for index in range(recipe.shards) if not _shard_path(folder, index).exists()]
+    yield Progress("Labelling hulls", recipe.shards - len(missing), recipe.shards)
     if missing:
         workers = min(len(missing), multiprocessing.cpu_count())
         with multiprocessing.get_context("spawn").Pool(workers, _start_worker) as pool:
-            made = pool.imap_unordered(partial(_make_shard, folder, space, seed, count), missing)
-            for done, _ in enumerate(made, shards - len(missing) + 1):
-                yield Progress("Labelling shards", done, shards)
+            # Only this process writes, so ending the workers can leave no scratch file behind.
+            shards = pool.imap(partial(_make_shard, recipe), missing)
+            for left, index, shard in zip(range(len(missing))[::-1], missing, shards, strict=True):
+                with new_file(_shard_path(folder, index)) as stream:
+                    np.savez(stream, hulls=shard[0], labels=shard[1], rejects=shard[2])
+                yield Progress("Labelling hulls", recipe.shards - left, recipe.shards)
 
 
-def _read_manifest(folder: Path) -> dict:
+def _read_recipe(folder: Path) -> Recipe:
     try:
-        recipe = json.loads((folder / "dataset.json").read_bytes())
-        version = recipe["format"]
+        manifest = json.loads((folder / _MANIFEST).read_bytes())
+        if manifest["format"] == FORMAT:
+            return Recipe(**manifest["recipe"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ShipGenError(f"{folder} is not a data set made by `shipgen dataset`") from error
-    if version != FORMAT:
-        raise ShipGenError(f"{folder} has data set format {version}; it needs a newer ShipGen")
-    return dict(recipe)
+    raise ShipGenError(f"{folder} has data set format {manifest['format']}; update ShipGen")
 
 
 def load_dataset(folder: Path) -> Dataset:
     """A finished data set."""
-    recipe, parts = _read_manifest(folder), []
-    for index in range(-(-recipe["count"] // SHARD)):
-        if not _shard_path(folder, index).exists():
+    recipe, parts = _read_recipe(folder), []
+    for path in (_shard_path(folder, index) for index in range(recipe.shards)):
+        if not path.exists():
             raise ShipGenError(f"{folder} is unfinished; run the same `shipgen dataset` again")
-        with np.load(_shard_path(folder, index)) as shard:
-            parts.append([shard[key] for key in ("hulls", "labels", "rejects")])
-    return Dataset(recipe["space"], recipe["seed"], *map(np.vstack, zip(*parts, strict=True)))
+        arrays = read_arrays(path, "a shard of a data set; delete it and resume the data set")
+        parts.append([arrays[name] for name in ("hulls", "labels", "rejects")])
+    return Dataset(recipe, *map(np.vstack, zip(*parts, strict=True)))

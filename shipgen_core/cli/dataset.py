@@ -1,0 +1,20 @@
+"""Draw and label a training set, on all cores. Run it again to resume."""
+
+import argparse
+from pathlib import Path
+
+from ..train.dataset import Recipe, make_dataset
+from .arguments import add_options, given_options
+from .terminal import watch
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, help="folder for the data set")
+    add_options(parser, Recipe)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    recipe = Recipe(**given_options(arguments, Recipe))
+    watch(make_dataset(arguments.out, recipe))
+    print(f"{arguments.out} holds {recipe.count:,} labelled {recipe.space} hulls")
+    return 0

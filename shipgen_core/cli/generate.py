@@ -1,0 +1,118 @@
+"""Generate ranked hulls, with meshes and a report."""
+
+import argparse
+import json
+import sys
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+from ..design.api import prepare
+from ..design.propose import raw_vectors
+from ..design.request import Request
+from ..design.search import search
+from ..diffusion.model import Model
+from ..errors import ShipGenError
+from ..files.atomic import new_files
+from ..files.geometry import MESH_FORMATS
+from ..files.results import DRAWN, earlier_results, saving
+from ..files.tables import write_hulls
+from ..hull.parameters import NAMES
+from ..measure.scores import SCORES
+from ..report.summary import provenance, ranking
+from .arguments import add_json, add_options, add_overwrite, given_options
+from .terminal import table, watch
+
+_PRINTED = 40
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, help="folder for the results (default: hulls, then hulls-2 and so on)")
+    add(
+        "--favour",
+        action="append",
+        metavar="NAME=WEIGHT",
+        help=f"minimise an objective: {', '.join(SCORES)}; repeatable; or random, or none",
+    )
+    add("--limit", action="append", metavar="NAME=VALUE", help="an upper bound; repeatable")
+    add_options(parser, Request)
+    add("--model", type=Path, help="a model from `shipgen train`, in place of the shipped one")
+    add("--raw", action="store_true", help="write only the sampler's own, unchecked vectors")
+    add("--format", type=str.lower, choices=MESH_FORMATS, default="stl", help="of the meshes")
+    add("--drawn", type=int, default=DRAWN, help=f"how many get meshes and drawings ({DRAWN})")
+    add_overwrite(parser)
+    add_json(parser)
+
+
+def _pairs(option: str, texts: list[str]) -> dict[str, float]:
+    pairs = {}
+    for text in texts:
+        name, _, number = text.lower().partition("=")
+        if name.strip() in pairs:
+            raise ShipGenError(f"--{option} names {name} twice")
+        try:
+            pairs[name.strip()] = float(number)
+        except ValueError:
+            raise ShipGenError(f"--{option} needs NAME=NUMBER, not {text!r}") from None
+    return pairs
+
+
+def _favour(texts: list[str] | None) -> Any:
+    if texts == ["random"]:
+        return "random"
+    return texts and _pairs("favour", [] if texts == ["none"] else texts)
+
+
+def _free_folder() -> Path:
+    names = chain(["hulls"], (f"hulls-{number}" for number in count(2)))
+    return next(path for path in map(Path, names) if not path.exists())
+
+
+def _named(parameters: Any) -> dict[str, Any]:
+    return {"parameters": dict(zip(NAMES, parameters.tolist(), strict=True))}
+
+
+def _raw(request: Request, model: Model, out: Path, earlier: list[Path], as_json: bool) -> None:
+    if request.length is not None:
+        raise ShipGenError("--length needs measured hulls, so it cannot go with --raw")
+    hulls = watch(raw_vectors(request, model))
+    with new_files(out, replacing=earlier) as draft:
+        write_hulls(draft / "hulls.csv", hulls)
+    if as_json:
+        print(json.dumps([{"row": row, **_named(hull)} for row, hull in enumerate(hulls)]))
+    else:
+        print(f"Wrote {len(hulls)} unchecked vectors from seed {request.seed} to {out}")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    request = Request(
+        **given_options(arguments, Request),
+        favour=_favour(arguments.favour),
+        limit=_pairs("limit", arguments.limit or []),
+    )
+    if arguments.drawn < 0:
+        raise ShipGenError(f"--drawn must not be negative, but is {arguments.drawn}")
+    out = arguments.out or (Path("hulls") if arguments.overwrite else _free_folder())
+    earlier = earlier_results(out, arguments.overwrite)
+    request, model = prepare(request, arguments.model)
+    if arguments.raw:
+        _raw(request, model, out, earlier, arguments.json)
+        return 0
+
+    fleet = watch(search(request, model))
+    watch(saving(fleet, out, arguments.format, arguments.drawn, arguments.overwrite))
+    if arguments.json:
+        records = [
+            {"row": row, **_named(hull.parameters), "score": hull.score}
+            | {"objectives": hull.objectives, **vars(hull.evaluation)}
+            for row, hull in enumerate(fleet.hulls)
+        ]
+        print(json.dumps(records, default=vars))
+    else:
+        print(table(ranking(fleet)[: _PRINTED + 1]), "", *provenance(fleet), sep="\n")
+        meshes = min(arguments.drawn, len(fleet.hulls))
+        print(f"Wrote {len(fleet.hulls)} hulls and {meshes} meshes; open {out / 'report.html'}")
+    if fleet.shortfall:
+        print(f"shipgen: {fleet.shortfall}", file=sys.stderr)
+    return 0

@@ -1,0 +1,32 @@
+"""Train a model on a data set. Run it again to resume."""
+
+import argparse
+from importlib.util import find_spec
+from pathlib import Path
+
+from ..errors import ShipGenError
+from ..train.dataset import load_dataset
+from ..train.plans import Training
+from .arguments import add_options, add_overwrite, given_options
+from .terminal import table, watch
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", type=Path, help="a folder made by `shipgen dataset`")
+    parser.add_argument("--out", type=Path, required=True, help="the model file, .npz")
+    add_options(parser, Training)
+    add_overwrite(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    settings = Training(**given_options(arguments, Training))
+    if not find_spec("torch"):
+        raise ShipGenError('training needs torch: in the ShipGen folder, pip install ".[train]"')
+    from ..train.fit import train
+
+    data = load_dataset(arguments.data)
+    regressor = watch(train(data, arguments.out, settings, arguments.overwrite)).regressor
+    fits = zip(regressor.names, 1 - regressor.error(0) ** 2, strict=True)
+    print(table([["label", "held-out R²"], *([name, f"{fit:.4f}"] for name, fit in fits)]))
+    print(f"Wrote {arguments.out}")
+    return 0

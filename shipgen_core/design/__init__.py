@@ -1,0 +1,1 @@
+"""From a request to ranked hulls: networks propose, and geometry decides."""

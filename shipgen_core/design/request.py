@@ -1,0 +1,90 @@
+"""What the designer asks for."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from ..diffusion.model import SPACES
+from ..errors import ShipGenError
+from ..hull.parameters import Array
+from ..measure.evaluation import KG_HELP, SPEED
+from ..measure.scores import LABELS, SCORES
+from ..options import check_options, option
+
+DEFAULT_GM = 0.05  # of the depth
+Objective = Callable[[Array], ArrayLike]  # (n, 45) sound hulls with LOA = 10, to (n,) values
+
+
+@dataclass(frozen=True)
+class Request:
+    """`favour` weights the objectives and `limit` bounds them from above, both by name.
+
+    Without `favour`, fair hulls are steered gently to a low specific drag, and Ship-D hulls are
+    not steered. `objectives` adds functions of your own under new names.
+    """
+
+    count: int = option(16, "how many hulls", range=(1, 100_000), whole=True)
+    seed: int | None = option(
+        None,
+        "the same seed gives the same hulls (default: a new one)",
+        range=(0, 2**32 - 1),
+        whole=True,
+    )
+    space: str = option("fair", "fair hulls, or Ship-D's whole space", choices=tuple(SPACES))
+    length: float | None = option(
+        None, "overall length with bulbs (default: 10 m without)", unit="m", range=(0.1, 1000)
+    )
+    speed: float | None = option(
+        None,
+        "the speed at which drag is tabulated (default: Fn 0.25)",
+        unit="m/s",
+        range=SPEED.range,
+    )
+    kg: float | None = option(None, KG_HELP, unit="m", range=(-1000, 1000))
+    gm: float | Literal["auto"] | None = option(
+        "auto",
+        f"least GM at the design draft; auto is {DEFAULT_GM} of the depth, none lifts the rule",
+        unit="m",
+        range=(0, 1000),
+        choices=("auto", None),
+    )
+    gamma: float = option(0.5, "strength of the feasibility guide", range=(0, 1))
+    strength: float | None = option(
+        None,
+        "strength of the performance guide; less gives more variety (default: by favour)",
+        range=(0, 1000),
+    )
+    steps: int | None = option(
+        None, "denoising steps (default: 48, or the paper's 1,000)", range=(4, 1000), whole=True
+    )
+    update: str = option("tilted", "the sampler's update rule", choices=("tilted", "paper"))
+    favour: Mapping[str, float] | Literal["random"] | None = None
+    limit: Mapping[str, float] = field(default_factory=dict)
+    objectives: Mapping[str, Objective] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        check_options(self)
+        for name in set(self.objectives) & set(LABELS):
+            raise ShipGenError(f"the name {name} is taken; give your objective another")
+        if not isinstance(self.favour, Mapping) and self.favour not in (None, "random"):
+            raise ShipGenError(f"favour must be weights by name, or random, not {self.favour!r}")
+        self._check_numbers("limit", self.limit)
+        if isinstance(self.favour, Mapping):
+            self._check_numbers("favour", self.favour)
+            for name, weight in self.favour.items():
+                if weight < 0:
+                    raise ShipGenError(f"favour {name}: a weight cannot be negative")
+
+    def _check_numbers(self, setting: str, numbers: Mapping[str, float]) -> None:
+        known = [*SCORES, *self.objectives]
+        for name, value in numbers.items():
+            if name not in known:
+                raise ShipGenError(
+                    f"{setting}: unknown objective {name!r}; choose from {', '.join(known)}"
+                )
+            if not isinstance(value, Real) or not math.isfinite(value) or abs(value) > 1e12:
+                raise ShipGenError(f"{setting} {name}: {value!r} is not a number within ±1e12")

@@ -1,0 +1,64 @@
+"""The folder that `generate` writes: `hulls.csv`, meshes and `report.html`."""
+
+import re
+from pathlib import Path
+
+from ..design.search import Fleet, Hull
+from ..errors import ShipGenError
+from ..jobs import Job, Progress, finish
+from ..report.page import report
+from .atomic import new_file, new_files, require_free
+from .geometry import MESH_FORMATS, export
+from .tables import write_hulls
+
+CSV_FORMAT = 1
+DRAWN = 100  # by default, only this many of the best hulls get a mesh and drawings
+_OURS = re.compile(rf"hulls\.csv|report\.html|hull-\d+\.({'|'.join(MESH_FORMATS)})")
+
+
+def earlier_results(folder: Path, overwrite: bool) -> list[Path]:
+    """The files of an earlier run in `folder`, refusing to go on unless they may be replaced."""
+    if folder.exists() and not folder.is_dir():
+        raise ShipGenError(f"{folder} is a file, not a folder")
+    earlier = [file for file in sorted(folder.glob("*"))[::-1] if _OURS.fullmatch(file.name)]
+    for file in earlier:
+        require_free(file, overwrite)
+    return earlier
+
+
+def measures(hull: Hull) -> dict[str, float]:
+    """A hull's columns in `hulls.csv`, after its parameters."""
+    figures = {k: v for k, v in vars(hull.evaluation).items() if isinstance(v, float | int)}
+    return {
+        **hull.objectives,
+        "score": hull.score,
+        **figures,
+        **vars(hull.evaluation.resistance[0]),
+    }
+
+
+def saving(fleet: Fleet, folder: Path, kind: str, drawn: int, overwrite: bool) -> Job[None]:
+    """Nothing in `folder` changes until every new file is complete."""
+    earlier = earlier_results(folder, overwrite)
+    rows = [measures(hull) | {"shipgen_format": CSV_FORMAT} for hull in fleet.hulls]
+    shown = fleet.hulls[:drawn]
+    with new_files(folder, replacing=earlier) as draft:
+        columns = {name: [row[name] for row in rows] for name in rows[0]}
+        write_hulls(draft / "hulls.csv", fleet.parameters, columns)
+        for row, hull in enumerate(shown):
+            export(draft / f"hull-{row:03d}.{kind}", hull.parameters)
+            yield Progress("Meshing", row + 1, len(shown))
+        page = yield from report(fleet, drawn)
+        with new_file(draft / "report.html") as stream:
+            stream.write(page.encode())
+
+
+def save(
+    fleet: Fleet,
+    folder: Path | str,
+    format: str = "stl",
+    drawn: int = DRAWN,
+    overwrite: bool = False,
+) -> None:
+    """Write `hulls.csv`, `report.html`, and meshes of the best `drawn` hulls."""
+    finish(saving(fleet, Path(folder), format, drawn, overwrite))
