@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -139,7 +140,7 @@ def _read_text(path: Path) -> HullTable:
 def _read_npy(path: Path) -> HullTable:
     try:
         stored = np.lib.format.open_memmap(path, mode="r")
-    except ValueError as error:
+    except (ValueError, SyntaxError, TokenError) as error:
         raise ShipGenError(f"it is not a whole .npy array of numbers ({error})") from error
     if stored.dtype.kind not in "fiu" or not stored.size:
         raise ShipGenError(f"it holds {stored.size} values of type {stored.dtype}, not hulls")

@@ -12,13 +12,13 @@ _ANGLE = "Adrft Bdrft Cdrft"
 _BOW_BULB, _STERN_BULB = "Lbb Lbbm", "Kappa_SB Lsb Lsbm"
 
 
-def _section_rules(where: str, suffix: str, deck: str) -> list[Rule]:
+def _section_rules(where: str, suffix: str, deck: str, base: str) -> list[Rule]:
     beta, bc, rc, rk = (name + suffix for name in ("Beta", "Bc", "Rc", "Rk"))
     return [
         Rule(f"the side leans out flatter than the bottom {where}", f"{beta} {bc} {deck} Dd"),
         Rule(f"the bilge radius is negative {where}", rc),
         Rule(f"the breadth at the chine is negative {where}", bc),
-        Rule(f"the chine lies below the keel {where}", f"{beta} {bc} {rk}"),
+        Rule(f"the chine lies below the keel {where}", f"{beta} {bc} {rk} {base}"),
         Rule(f"the bilge starts outboard of the chine {where}", f"{beta} {bc} {rc} {deck}"),
         Rule(f"the keel and bilge radii overlap {where}", f"{rk} {rc} {bc} {beta}"),
     ]
@@ -36,7 +36,7 @@ def _bulb_rules(end: str, height: str, breadth: str) -> list[Rule]:
 RULES = (
     Rule("the bow and stern tapers together are longer than the hull", "Lb Ls"),
     Rule("the design draft is above the deck", "WL"),
-    *_section_rules("amidships", "", "Bd"),
+    *_section_rules("amidships", "", "Bd", ""),
     Rule("the keel radius is zero; use a small one for a sharp keel", "Rk"),
     Rule("the forefoot leaves the keel abaft the fore shoulder", f"Kappa_bow {_FORE}"),
     Rule("the entrance half-angle is over 90° at the keel", "Cdrft"),
@@ -62,7 +62,7 @@ RULES = (
         "the transom's chine is wider than the midship section, or outside the hull's depth",
         "Bc_trans Beta_trans SK_z Bc Bd",
     ),
-    *_section_rules("at the transom", "_trans", "Bs"),
+    *_section_rules("at the transom", "_trans", "Bs", "SK_z"),
     *_bulb_rules("bow", "Hbb", "Bbb"),
     Rule("the bow bulb's centre is abaft the fore shoulder at the keel", f"{_BOW_BULB} {_FORE}"),
     Rule("the bow bulb's centre is abaft the fore shoulder at the draft", f"{_BOW_BULB} {_FORE}"),

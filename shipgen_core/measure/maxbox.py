@@ -68,6 +68,8 @@ def max_box(slices: Slices) -> Box:
         return Box(*map(float, sizes))
 
     passing = np.minimum.accumulate(middle[::-1, 0])  # breadths at which a box touches the bilge
+    if not passing[0] > 0:
+        return Box(float(station), 0.0, 0.0, 0.0)
     least = 0.2 * max(np.interp(0.5 * slices.edges[-1], height[::-1], passing), 1e-3 * passing[0])
     span = passing[0] / least
     rough = 0.5 * best(np.append(passing[passing > least], least * span**_STEPS)).breadth

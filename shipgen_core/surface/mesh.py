@@ -13,6 +13,7 @@ from .slices import Resolution, Slices, slice_hulls
 MESH_RESOLUTION = Resolution(segments=32)
 MAX_POINTS = 10_000_000
 _WELD = 2e-6  # of the length; above float32's resolution, so STL readers weld just as we do
+_LEDGE = 1e-4  # of the depth: waterlines closer than this are at one level
 
 
 @dataclass(frozen=True)
@@ -47,18 +48,38 @@ def _split(points: Array, quads: Indices) -> Indices:
     return np.vstack([turned[:, [0, 1, 2]], turned[:, [0, 2, 3]]])
 
 
+def _rows(slices: Slices, weld: float) -> tuple[Array, Array, Array]:
+    """(x, y, z) of the distinct waterlines, at strictly rising heights.
+
+    A ledge gets a barely sloping face, so the side is single-valued and cannot cross itself.
+    """
+    x, y, z = slices.x, slices.y, slices.z
+    gap = _LEDGE * slices.edges[-1]
+    level = np.diff(z) < gap
+    inner = np.append(False, level) & np.append(level, False)
+    x, y, z = x[~inner], y[~inner], z[~inner]
+    change = (np.abs(np.diff(x, axis=0)) + np.abs(np.diff(y, axis=0))).max(axis=1)
+    distinct = np.append(True, (np.diff(z) >= gap) | (change > 20 * weld))
+    x, y, z = x[distinct], y[distinct], z[distinct]
+    z[0], z[-1] = slices.edges[[0, -1]]
+    ramp = 0.5 * gap * np.arange(len(z))
+    return x, y, np.minimum(np.maximum.accumulate(z - ramp), z[-1] - ramp[-1]) + ramp
+
+
 def mesh_of(slices: Slices) -> Mesh:
     """Join the waterlines of both sides, and close the bottom, transom and deck."""
-    port = np.stack(np.broadcast_arrays(slices.x, slices.y, slices.z[:, None]), axis=-1)
-    step = _WELD * np.ptp(slices.x)
-    cells = np.rint(port.reshape(-1, 3) / step).astype(np.int64)
-    offset = cells - cells.min(axis=0)
-    key = np.ravel_multi_index(tuple(offset.T), tuple(offset.max(axis=0) + 1))
-    _, first, index = np.unique(key, return_index=True, return_inverse=True)
-    points, grid = port.reshape(-1, 3)[first], index.reshape(slices.x.shape)
-    centre = cells[first, 1] == 0
-    points[centre, 1] = 0
-    points[cells[first, 2] == 0, 2] = 0
+    weld = _WELD * float(np.ptp(slices.x))
+    x, y, z = _rows(slices, weld)
+    fresh = np.ones(x.shape, dtype=bool)
+    fresh[:, 1:] = np.abs(np.diff(x)) + np.abs(np.diff(np.maximum(y, weld))) > weld
+    grid = np.cumsum(fresh).reshape(x.shape) - 1
+    points = np.stack(np.broadcast_arrays(x, y, z[:, None]), axis=-1)[fresh]
+    # The sides meet only along the profile. A knife edge elsewhere keeps a hair's breadth.
+    centre = np.zeros(len(points), dtype=bool)
+    centre[grid[:, -1]] = True
+    centre[grid[y[:, 0] < weld, 0]] = True
+    centre[grid[0]] |= y[0].max() < weld
+    points[:, 1] = np.where(centre, 0, np.maximum(points[:, 1], weld))
     mirror = np.where(centre, 0, len(points)) + np.arange(len(points))
 
     quads = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], axis=-1)
@@ -66,7 +87,7 @@ def mesh_of(slices: Slices) -> Mesh:
     rim = np.concatenate([grid[0, ::-1], grid[:, 0], grid[-1]])  # bottom, transom, deck
     a, b = rim[:-1], rim[1:]
     caps = [np.column_stack([b, a, mirror[a]]), np.column_stack([b, mirror[a], mirror[b]])]
-    side = side[~centre[side].all(axis=1)]  # where the two sides touch, there is no hull
+    side = side[~centre[side].all(axis=1)]  # corners of the profile that enclose nothing
     faces = np.vstack([side, mirror[side][:, ::-1], *caps])
     faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
     used, faces = np.unique(faces, return_inverse=True)

@@ -93,9 +93,11 @@ def _bands(form: Form, cuts: Array, resolution: Resolution) -> tuple[Array, Arra
     height, inset = np.diff(edges, axis=0), _INSET * form.depth
     foot, head = edges[:-1] + inset, edges[1:] - inset
     sweep = np.max([np.abs(end(head) - end(foot)) for end in (form.bow, form.stern)], axis=0)
-    need = np.maximum(
-        resolution.bands * height / form.depth, sweep / form.length / resolution.sweep
-    )
+    # An entrance angle close to 90° swells the bow without bound, and very locally.
+    heights = [foot, head, form.entrance_angle.turn(foot, head)]
+    swell = np.ptp(np.log(np.maximum(np.cos(form.entrance_angle(np.array(heights))), 1e-4)), axis=0)
+    needs = resolution.bands * height / form.depth, sweep / form.length / resolution.sweep, swell**2
+    need = np.max(needs, axis=0)
     parts = np.where(height > 100 * inset, np.ceil(need * (1 - 1e-9)), 0).astype(int).T
     count = parts.ravel()
     part = np.arange(count.sum()) - np.repeat(np.cumsum(count) - count, count)

@@ -1,0 +1,36 @@
+"""Imports run one way, and what the panels will call needs only numpy."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+CORE = Path(__file__).resolve().parents[1] / "shipgen_core"
+LAYERS = [
+    *("errors", "jobs", "options", "arrays", "hull", "surface", "measure", "diffusion"),
+    *("design", "report", "files", "train", "__init__", "cli", "__main__"),
+]
+
+
+def test_imports_run_towards_the_hull():
+    for path in CORE.rglob("*.py"):
+        parts = path.relative_to(CORE).with_suffix("").parts
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.level == len(parts):
+                target = (node.module or "__init__").split(".")[0]
+                assert LAYERS.index(target) < LAYERS.index(parts[0]), f"{path} imports {target}"
+
+
+def test_designing_and_reporting_need_only_numpy():
+    script = """
+import sys
+before = set(sys.modules)
+import shipgen_addon, shipgen_core
+from shipgen_core.jobs import finish
+from shipgen_core.report.page import report
+finish(report(shipgen_core.generate(1, seed=0, steps=16), 1))
+loaded = {name.split(".")[0] for name in set(sys.modules) - before}
+print(*sorted(name for name in loaded - sys.stdlib_module_names if "cython" not in name))
+"""
+    output = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
+    assert output.split() == [b"numpy", b"shipgen_addon", b"shipgen_core"]
