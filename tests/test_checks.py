@@ -57,6 +57,7 @@ def test_violation_has_its_index_and_names_a_parameter_at_fault(hull, index, cha
         ("ledge", {"bit_EP_S": 1, "SK_z": 0.5}),
         ("transom is wider", {"Bs": 1.2, "SK_z": 0.5, "Bc_trans": 0.1}),
         ("bow bulb is wider", BOW_BULB | {"Bc": 0.05, "Hbb": 0.9, "Bbb": 1}),
+        ("shelf", {"SK_z": 0.5, "Bs": 0.8, "Bc_trans": 0.15, "Beta_trans": 3}),
         ("fall in", {"Bd": 0.12}),
         ("stem doubles", {"Abow": -0.8, "Bbow": 0.8}),
         ("fore shoulder doubles", {"Adel_bow": 1.5, "Bdel_bow": -1.5}),

@@ -37,7 +37,8 @@ def test_files_as_people_save_them(tmp_path_factory, marks, header, title, endin
 
 
 def test_columns_are_found_by_name(tmp_path):
-    rows = [["name", *NAMES[::-1]], *(["Ægir", *row[::-1]] for row in ROWS)]
+    header = ["name", *(name.replace("_", " ") for name in NAMES[::-1])]
+    rows = [header, ["", *"-" * 44, "m"], *(["Ægir", *row[::-1]] for row in ROWS), ["The end"]]
     assert np.array_equal(shipgen.read_hulls(write(tmp_path, rows)), HULLS)
 
 
@@ -60,6 +61,7 @@ def test_one_bad_row_does_not_lose_the_rest(tmp_path, header, row, cells, words)
     [
         ([], "no rows"),
         ([NAMES], "no rows"),
+        ([row[:44] for row in ROWS], "44 columns instead of 45"),
         ([row[:40] for row in ROWS], "40 columns"),
         ([[name.replace("Beta", "Deadrise") for name in NAMES], *ROWS], "no column Beta"),
         ([["Length", *NAMES[1:]], *ROWS], "no column LOA"),

@@ -13,7 +13,7 @@ from ..measure.objectives import OBJECTIVES
 from .request import DEFAULT_GM, Request
 
 DEFAULT_FAVOUR = {"specific_drag": 1.0}
-GENTLE, BROAD, FIRM = 2.0, 5.0, 40.0  # strengths for default, random and given weights
+GENTLE, BROAD, FIRM = 0.5, 1.0, 16.0  # strengths for default, random and given weights
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,9 @@ from ..hull.parameters import Array
 from .network import Floats, Tape, Weights, forward, level, pull_back, sigmoid
 from .regressor import Regressor
 
+_MARGIN = 1.0  # aim this many of the regressor's errors inside a bound
+_PACE = 2.0
+
 # From a regressor's predictions, (n, names): how far each sample is past a bound, (n,), and
 # the gradient of that by the predictions.
 Bound = Callable[[Array], tuple[Array, Array]]
@@ -24,7 +27,7 @@ def feasibility(classifier: Weights, codes: Floats, angle: float, *, log: bool =
 
 def upper_bound(column: int, limit: float) -> Bound:
     def bound(predicted: Array) -> tuple[Array, Array]:
-        return predicted[:, column] - limit, np.eye(predicted.shape[1])[column]
+        return predicted[:, column] - limit, np.eye(predicted.shape[1])[[column] * len(predicted)]
 
     return bound
 
@@ -37,16 +40,32 @@ class Performance:
     weights: Array  # (n, names)
     bounds: tuple[Bound, ...] = ()
 
-    def gradient(self, codes: Floats, angle: float, strength: float) -> Floats:
+    def push(self, codes: Floats, angle: float, gain: float, other: Floats, beta: float) -> Floats:
+        """Go `gain` down the gradient, add the `other` guides' push, and bend to the bounds.
+
+        `beta` is the variance of the step's noise.
+        """
         net, tape = self.regressor, Tape()
         predicted = net.mean + net.deviation * forward(net.weights, codes, level(angle), tape=tape)
-        error = net.deviation * net.error(angle)
-        wanted = -strength * self.weights
+        push = other - gain * pull_back(net.weights, tape, self.weights)
+        error, walls = net.deviation * net.error(angle), []
         for bound in self.bounds:
-            # The log of the chance of ending within the bound, with a normal error. Its pull is
-            # gentle while the outcome is uncertain, and stiffens as the noise clears.
             past, direction = bound(predicted)
+            slope = pull_back(net.weights, tape, direction * net.deviation)
+            steepness = (slope * slope).sum(axis=1) + 1e-12
             doubt = np.linalg.norm(direction * error, axis=-1)
-            pull = 0.5 * np.logaddexp(0, 2 * past / doubt + 4) / doubt
-            wanted = wanted - pull[:, None] * direction * net.deviation
-        return pull_back(net.weights, tape, wanted)
+            # Close the gap to a safe distance inside the bound, faster as the outcome firms up.
+            pace = np.minimum(_PACE * beta * steepness / doubt**2, 1)
+            walls.append((slope, steepness, -pace * (past + _MARGIN * doubt)))
+        # Hildreth's method: the nearest push that every wall allows.
+        held = np.zeros((len(walls), len(codes)), dtype=np.float32)
+        for _ in range(4 if len(walls) > 1 else 1):
+            for (slope, steepness, room), force in zip(walls, held, strict=True):
+                more = np.maximum(((slope * push).sum(axis=1) - room) / steepness, -force)
+                force += more
+                push -= more[:, None] * slope
+        return push
+
+    def doubt(self, angle: float) -> float:
+        """The typical error of the weighted sum at this noise."""
+        return float(np.linalg.norm(self.weights * self.regressor.error(angle), axis=1).mean())

@@ -17,6 +17,7 @@ from .normaliser import WIDTH
 
 BATCH = 256
 _GAMMA_GAIN = 8.0  # the classifier's weight at γ = 1
+_GAMMA_ONSET = 0.15  # at greater angles it fades, or it would steer away from whole kinds of hull
 _LONGEST_PUSH = 4.0  # guidance moves a code no further in one step, in units of the step's noise
 
 
@@ -44,15 +45,20 @@ class Sampler:
     def _push(
         self, model: Model, performance: Performance | None, x: Floats, angle: float, beta: float
     ) -> Floats:
-        seen, push = 0.0 if self.paper else angle, np.zeros_like(x)
+        """The guides' part of one step."""
+        seen, scale = (0.0, 1.0) if self.paper else (angle, beta / (1 - beta) ** 0.5)
+        push = np.zeros_like(x)
         if self.gamma:
-            gain = self.gamma if self.paper else self.gamma * _GAMMA_GAIN
-            push += gain * feasibility(model.classifier, x, seen, log=not self.paper)
+            gain = self.gamma * (
+                1 if self.paper else _GAMMA_GAIN / (1 + (angle / _GAMMA_ONSET) ** 2)
+            )
+            push = scale * gain * feasibility(model.classifier, x, seen, log=not self.paper)
         if performance:
-            push += performance.gradient(x, seen, 1.0 if self.paper else self.strength)
+            # In units of the regressor's error: gentle while it cannot tell, and firm once it can.
+            gain = 1 if self.paper else self.strength / (performance.doubt(angle) or 1)
+            push = performance.push(x, seen, scale * gain, push, beta)
         if self.paper:
             return push
-        push *= beta / (1 - beta) ** 0.5
         size = np.linalg.norm(push, axis=1, keepdims=True) / (_LONGEST_PUSH * beta**0.5)
         return push / np.maximum(size, 1)
 

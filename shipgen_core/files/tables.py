@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,7 +21,6 @@ from .atomic import new_file
 MAX_BYTES = 1_000_000_000
 MAX_ROWS = 2_000_000
 _PREVIEW = 50  # lines that settle the separator, the header and the decimal mark
-_KEYS = [name.lower() for name in NAMES]
 
 
 @dataclass(frozen=True)
@@ -56,15 +56,27 @@ def _number(cell: str, decimal_comma: bool) -> float | None:
         return None
 
 
+def _has_number(cells: list[str]) -> bool:
+    return any(_number(cell, "," in cell) is not None for cell in cells)
+
+
 def _is_data(cells: list[str]) -> bool:
     """Mostly numbers, and not the column numbers that pandas writes for a header."""
     numbers = [_number(cell, "," in cell) for cell in cells if cell.strip()]
     return 2 * numbers.count(None) < len(numbers) > 1 and numbers != list(range(len(numbers)))
 
 
+def _key(heading: str) -> str:
+    """A heading without its case, word breaks or unit."""
+    return re.sub(r"[(\[].*|[\W_]", "", heading).lower()
+
+
+_KEYS = [_key(name) for name in NAMES]
+
+
 def _named_columns(cells: list[str]) -> list[int | None] | None:
     """If this row is a header, where each parameter stands in it. Only LOA may be absent."""
-    keys = [cell.lstrip("# ").split("(")[0].split("[")[0].strip().lower() for cell in cells]
+    keys = [_key(cell) for cell in cells]
     if len(set(keys) & set(_KEYS)) < 10:
         return None
     for name, key in zip(NAMES, _KEYS, strict=True):
@@ -72,7 +84,7 @@ def _named_columns(cells: list[str]) -> list[int | None] | None:
             raise ShipGenError(f"the header has more than one column {name}")
     # Beside columns that we do not know, one of them may be the length under another name.
     required = NAMES[1:] if set(keys) <= {"", *_KEYS} else NAMES
-    if missing := [name for name in required if name.lower() not in keys]:
+    if missing := [name for name in required if _key(name) not in keys]:
         raise ShipGenError(f"the header has no column {', '.join(missing)}")
     return [keys.index(key) if key in keys else None for key in _KEYS]
 
@@ -115,6 +127,8 @@ def _layout(preview: list[list[str]]) -> tuple[_Layout, int]:
     if not whole:
         raise ShipGenError(f"its rows have {width} columns; a hull has 45, or 44 without LOA")
     width = 45 if whole[45] >= whole[44] else 44
+    if width == 44 and all((_number(row[0], decimal_comma) or 0) > 1 for row in data):
+        raise ShipGenError("its rows start with a length but have 44 columns instead of 45")
     positions: list[int | None] = [*[None] * (45 - width), *range(width)]
     return _Layout(positions, range(width, width + 1), decimal_comma), preview.index(data[0])
 
@@ -127,7 +141,7 @@ def _read_text(path: Path) -> HullTable:
         preview = list(islice(rows, _PREVIEW))
         layout, first = _layout(preview)
         values, errors = array("d"), {}
-        data = (cells for cells in chain(preview[first:], rows) if not cells[0].startswith("#"))
+        data = filter(_has_number, chain(preview[first:], rows))  # not units, nor a footnote
         for row, cells in enumerate(islice(data, MAX_ROWS + 1)):
             try:
                 values.extend(layout.parse(cells))

@@ -18,8 +18,8 @@ TUMBLEHOME = 0.2
 STEM_RETURN = 0.01  # of the length, as are the rest
 SHOULDER_RETURN = 0.04
 BULB_REACH = 0.06
-BULB_SHELF = 0.01
-BULB_STEP = 0.03
+BULB_STEP = 0.004
+SHELF_TURN = np.radians(40)
 
 RULES = (
     Rule(
@@ -40,6 +40,10 @@ RULES = (
         "the sternpost misses the counter, leaving a ledge at the stern bulb's top",
         "Kappa_SB HSBOA Kappa_stern",
     ),
+    Rule(
+        "the transom's bottom is too flat for the run beneath it, and juts out as a shelf",
+        "Beta_trans Bc_trans Kappa_stern SK_z",
+    ),
 )
 
 
@@ -47,6 +51,22 @@ def _doubling(curve: Quadratic, low: Array | float, high: Array) -> Array:
     """The shorter leg of a curve that turns between two heights."""
     turn = curve(curve.turn(low, high))
     return np.minimum(np.abs(curve(low) - turn), np.abs(curve(high) - turn))
+
+
+def _shelf(form: Form, breadth: Array) -> Array:
+    """How far the section in the middle of the run turns outwards at the transom's foot.
+
+    There a parabolic run has a quarter of the transom's breadth. A narrow transom makes no
+    shelf, and one that starts at the keel only continues the bottom.
+    """
+    foot, nudge = form.transom_z, 1e-3 * form.depth
+    y = form.midship.half_breadth(foot)
+    flare = (form.midship.half_breadth(foot + nudge) - y) / nudge
+    sweep = 0.5 * (form.transom_x - form.keel_end) / foot
+    below = 0.75 * flare + 0.5 * y * sweep / (form.transom_x - form.aft_shoulder(foot))
+    turn = np.arctan(below + 0.25 / form.transom.rise) - np.arctan(below)
+    wide = 0.25 * form.transom.chine_y / breadth - SWELL
+    return np.where(foot > 0.02 * form.depth, np.fmin(turn - SHELF_TURN, wide), -1.0)
 
 
 @quietly
@@ -68,7 +88,7 @@ def excess(form: Form) -> list[Array]:
 
     changes = (p["bit_EP_S"] != p["bit_EP_T"]) & (form.transom_z > 0) & (form.transom_z < depth)
     ledge = 0.25 * form.midship.half_breadth(form.transom_z) * changes
-    shelf = (form.sternpost - form.counter(form.stern_bulb.top)) / length
+    step = (form.sternpost - form.counter(form.stern_bulb.top)) / length
     return [
         beyond(bow.half_breadth(crest * bow.length)) - SWELL,
         ledge / breadth - LEDGE,
@@ -80,5 +100,6 @@ def excess(form: Form) -> list[Array]:
         _doubling(form.aft_shoulder, 0.0, depth) / length - SHOULDER_RETURN,
         if_present(form.bow_bulb, p["Lbb"] - BULB_REACH),
         if_present(form.stern_bulb, p["Lsb"] - BULB_REACH),
-        if_present(form.stern_bulb, np.maximum(shelf - BULB_SHELF, -shelf - BULB_STEP)),
+        if_present(form.stern_bulb, np.abs(step) - BULB_STEP),
+        _shelf(form, breadth),
     ]

@@ -181,6 +181,11 @@ class Form:
         beside_bulb = self.stern_bulb.present & (z <= self.stern_bulb.top)
         return np.where(beside_bulb, self.sternpost, self.counter(z))
 
+    @quietly
+    def flush_sternpost(self) -> Array:
+        """The Kappa_SB at which the sternpost meets the counter without a ledge."""
+        return 1 - (self.length - self.counter(self.stern_bulb.top)) / self.stern_taper
+
     def transom_half_breadth(self, z: Array) -> Array:
         return np.where(z > self.transom_z, self.transom.half_breadth(z), 0)
 

@@ -78,6 +78,8 @@ BULBS = {
     COLUMN["bit_BB"]: slice(COLUMN["Lbb"], COLUMN["Rbb"] + 1),
     COLUMN["bit_SB"]: slice(COLUMN["Kappa_SB"], COLUMN["Rsb"] + 1),
 }
+# Each quadratic curve's first coefficient; its second is in the next column.
+CURVES = np.array([COLUMN[name] for name in ("Abow", "Adel_bow", "Adrft", "Adel_stern")])
 SHIPD_LENGTH = 10.0  # m; the data set's LOA, at which constraint values are defined
 LENGTH_RANGE = (0.01, 10_000.0)  # m
 LARGEST_VALUE = 1e6

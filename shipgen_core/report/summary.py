@@ -1,14 +1,12 @@
 """Figures as a designer reads them, for the terminal and the HTML report alike."""
 
-import math
-
 from ..design.search import Fleet
 from ..measure.resistance import KNOT
 
 
 def figure(value: float, digits: int = 4) -> str:
     """So many significant digits, without an exponent or more than six decimals."""
-    decimals = digits - 1 - math.floor(math.log10(abs(value))) if value else 0
+    decimals = digits - 1 - int(f"{value:.{digits - 1}e}".partition("e")[2])
     return f"{value:,.{min(max(decimals, 0), 6)}f}"
 
 

@@ -1,1 +1,1 @@
-"""Data sets and training. Only `fit` and `optimiser` need torch."""
+"""Data sets and training. Only `fit` needs torch."""

@@ -9,7 +9,7 @@ import numpy as np
 from ..hull.form import Form, quietly
 from ..hull.parameters import NAMES, SHIPD_LENGTH, Array, clear_unused
 
-TRAITS = 45
+TRAITS = 44
 BEAM, DEPTH, KEEL = 0, 1, 2  # the traits that set a hull's family
 HOLLOW_KEELS = 0.07  # their share
 
@@ -26,6 +26,10 @@ class _Traits:
 
     def chance(self, probability: float) -> Array:
         return (next(self._columns) < probability).astype(float)
+
+
+def _table(p: dict[str, Array]) -> Array:
+    return np.array(list(p.values())).T
 
 
 def _through(keel: Array | float, middle: Array, deck: Array) -> tuple[Array, Array]:
@@ -89,7 +93,7 @@ def _stern(p: dict[str, Array], t: _Traits) -> None:
     p["Bs"] = t.pick(0.02, 0.35, 0.6, 0.75, 0.87, 0.98)
     p["Bc_trans"] = p["Bs"] * p["Bd"] * t.pick(0.5, 0.8, 0.92, 1)
     steepest = np.degrees(np.arctan(1.2 * p["Dd"] * (1 - p["SK_z"]) / p["Bc_trans"]))
-    p["Beta_trans"] = np.minimum(steepest, 55) * t.pick(0.15, 0.35, 0.6, 1)
+    p["Beta_trans"] = np.minimum(steepest, 55) * t.pick(0.15, 0.45, 0.75, 1)
     room = 2 * p["Dd"] * (1 - p["SK_z"]) / p["Bc_trans"]
     p["Rc_trans"] = np.minimum(room, 0.8) * t.pick(0.02, 0.4, 0.7, 1)
     p["Rk_trans"] = t.pick(0.005, 0.5)
@@ -107,8 +111,7 @@ def _bulbs(p: dict[str, Array], t: _Traits, form: Form) -> None:
     p["bit_SB"] = t.chance(0.25) * (p["Bd"] < 0.26)
     p["HSBOA"] = np.minimum(p["SK_z"] / p["WL"], 1) * t.pick(0.35, 0.85)
     top = p["HSBOA"] * form.draft
-    sternpost = form.counter(top) / form.length - t.pick(-0.003, 0.012)
-    p["Kappa_SB"] = 1 - (1 - sternpost) / p["Ls"]
+    p["Kappa_SB"] = Form(_table(p)).flush_sternpost()
     p["Lsb"], p["Hsb"] = np.minimum(top / form.length * t.pick(0.2, 0.9), 0.05), t.pick(0.4, 0.65)
     p["Bsb"] = np.minimum(t.pick(0.15, 0.45) * top / form.midship.half_breadth(p["Hsb"] * top), 0.3)
     p["Lsbm"], p["Rsb"] = t.pick(-0.8, 0.3), t.pick(0.12, 0.33)
@@ -123,7 +126,7 @@ def build(traits: Array) -> Array:
     _midship(p, choices)
     _bow(p, choices)
     _stern(p, choices)
-    form = Form(np.array(list(p.values())).T)
+    form = Form(_table(p))
     _entrance(p, choices, form)
     _bulbs(p, choices, form)
-    return clear_unused(np.array(list(p.values())).T)
+    return clear_unused(_table(p))

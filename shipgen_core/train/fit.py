@@ -19,7 +19,7 @@ from ..errors import ShipGenError
 from ..files.atomic import new_file, require_free
 from ..jobs import Job, Progress
 from ..measure.scores import LABELS
-from . import lessons, optimiser
+from . import lessons
 from .dataset import Dataset
 from .plans import PRESETS, Plan, Training
 
@@ -41,7 +41,7 @@ def _loss(lesson: lessons.Lesson, batch: lessons.Batch, weights: dict[str, Any])
         return functional.mse_loss(outputs, targets)
     # Errors that the noise makes unavoidable must not drown those on clean codes.
     doubt = tensor(np.hypot(0.12, np.sin(batch.angles)))[:, None]
-    return functional.huber_loss(outputs / doubt, targets / doubt)
+    return functional.huber_loss(outputs / doubt, targets / doubt, delta=4.0)
 
 
 class _Checkpoint:
@@ -71,21 +71,40 @@ class _Checkpoint:
         self.saved = time.monotonic()
 
 
+def _moments(optimiser: torch.optim.AdamW, weights: dict[str, Any]) -> dict[str, torch.Tensor]:
+    """The optimiser's state by name. A step of size zero makes it create that state."""
+    optimiser.param_groups[0]["lr"] = 0.0
+    for weight in weights.values():
+        weight.grad = torch.zeros_like(weight)
+    optimiser.step()
+    return {
+        f"{name}.{key}": tensor
+        for name, weight in weights.items()
+        for key, tensor in optimiser.state[weight].items()
+    }
+
+
 def _train(
     name: str, plan: Plan, lesson: lessons.Lesson, seed: int, device: str, checkpoint: _Checkpoint
 ) -> Job[dict[str, Floats]]:
     rng = np.random.default_rng(seed)
     start = initial_weights(plan.width, plan.hidden, plan.blocks, lesson.outputs, rng)
     weights = {key: torch.tensor(w, device=device, requires_grad=True) for key, w in start.items()}
-    state = optimiser.initial_state(weights)
-    for step in range(checkpoint.restore(name, weights | state) + 1, plan.steps + 1):
+    optimiser = torch.optim.AdamW(
+        weights.values(), betas=(0.9, 0.99), weight_decay=0.03, fused=True
+    )
+    tensors = weights | _moments(optimiser, weights)
+    for step in range(checkpoint.restore(name, tensors) + 1, plan.steps + 1):
         # Each step has its own seed, so a resumed run sees the same batches.
         batch = lesson.batch(plan.batch, np.random.default_rng([seed, step]))
+        optimiser.zero_grad()
         _loss(lesson, batch, weights).backward()
+        torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         share = step / plan.steps
-        optimiser.update(weights, state, plan.rate * min(share / 0.03, 1.005 - share), step)
+        optimiser.param_groups[0]["lr"] = plan.rate * min(share / 0.03, 1.002 - share)
+        optimiser.step()
         if step == plan.steps or time.monotonic() - checkpoint.saved > CHECKPOINT_SECONDS:
-            checkpoint.save(name, weights | state, step)
+            checkpoint.save(name, tensors, step)
         yield Progress(f"Training the {name}", step, plan.steps)
     return {key: weight.numpy(force=True) for key, weight in weights.items()}
 

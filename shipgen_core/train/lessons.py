@@ -11,10 +11,10 @@ from ..diffusion.model import SPACES
 from ..diffusion.network import Floats, add_noise
 from ..diffusion.normaliser import WIDTH, Normaliser
 from ..hull.checks import broken
-from ..hull.parameters import BULBS, Array
+from ..hull.parameters import Array
 from .dataset import Dataset
 
-_NEAR_MISSES = 6  # for each hull
+_NEAR_MISSES = 12  # for each hull
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,10 @@ class Examples:
 
     def __init__(self, hulls: Array, normaliser: Normaliser, rng: np.random.Generator) -> None:
         self.codes = normaliser.encode(hulls, rng).astype(np.float32)
-        idle = np.zeros(hulls.shape, dtype=bool)
-        for bit, columns in BULBS.items():
-            idle[hulls[:, bit] == 0, columns] = True
-        self.idle = idle[:, 1:]
+        self.idle = normaliser.idle(hulls)
 
     def draw(self, count: int, rng: np.random.Generator) -> tuple[NDArray, Floats, Floats]:
-        """Rows, their codes and noise. An absent bulb's codes are new each time, or they would
-        let a network recognise the hull."""
+        """Rows, their codes and noise. Idle codes are redrawn, or they would name the hull."""
         rows = rng.integers(len(self.codes), size=count)
         filler, noise = rng.standard_normal((2, count, WIDTH), dtype=np.float32)
         return rows, np.where(self.idle[rows], filler, self.codes[rows]), noise
@@ -84,7 +80,7 @@ def classification(
     def batch(count: int, rng: np.random.Generator) -> Batch:
         rows = rng.integers(len(vectors), size=count)
         noise = rng.standard_normal((count, WIDTH), dtype=np.float32)
-        angles = 0.5 * np.pi * rng.random(count) ** 3
+        angles = 0.5 * np.pi * rng.random(count) ** 4
         return Batch(add_noise(vectors[rows], angles, noise), angles, verdicts[rows])
 
     return Lesson(verdicts.shape[1], "rules", batch)

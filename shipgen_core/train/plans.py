@@ -13,15 +13,15 @@ class Plan:
     hidden: int
     blocks: int
     steps: int
-    batch: int = 1024
-    rate: float = 3e-3
+    batch: int = 512
+    rate: float = 4e-3
 
 
 PRESETS = {
     "full": {
-        "denoiser": Plan(192, 256, 3, steps=8000),
-        "classifier": Plan(128, 192, 3, steps=8000),
-        "regressor": Plan(160, 256, 4, steps=10000),
+        "denoiser": Plan(160, 192, 5, steps=24000),
+        "classifier": Plan(96, 128, 5, steps=42000),
+        "regressor": Plan(96, 128, 8, steps=40000),
     },
     "tiny": dict.fromkeys(("denoiser", "classifier", "regressor"), Plan(48, 64, 1, 150, 256, 1e-2)),
 }

@@ -3,16 +3,14 @@
 import numpy as np
 
 from ..hull.checks import passes
-from ..hull.parameters import BITS, COLUMN, HIGH, LOW, Array, clear_unused
-
-_CURVES = [COLUMN[name] for name in ("Abow", "Adel_bow", "Adrft", "Adel_stern")]
+from ..hull.parameters import BITS, COLUMN, CURVES, HIGH, LOW, Array, clear_unused
 
 
 def plain_draws(count: int, rng: np.random.Generator) -> Array:
     """(count, 45) vectors, uniform in their ranges. About 0.3% are feasible."""
     columns = LOW[:, None] + (HIGH - LOW)[:, None] * rng.random((len(LOW), count))
     columns[BITS] = np.rint(columns[BITS])
-    for a in _CURVES:  # a curve's linear term is drawn so that it stays inside the hull
+    for a in CURVES:  # a curve's linear term is drawn so that it stays inside the hull
         columns[a + 1] = columns[a + 1] / 4 * (1 - columns[a] ** 2 / 16) - columns[a]
     return columns.T
 

@@ -1,0 +1,122 @@
+"""How good the shipped models are, judged by the exact evaluators.
+
+python benchmarks/quality.py [coverage] [guided] [default] [drag] [regressors]
+"""
+
+import sys
+
+import numpy as np
+
+import shipgen_core as shipgen
+from shipgen_core.diffusion.model import SPACES, shipped_model
+from shipgen_core.hull.checks import passes
+from shipgen_core.hull.parameters import HIGH, LOW
+from shipgen_core.measure.scores import LABELS, SCORES, label
+from shipgen_core.train.dataset import draw
+
+SEED = 2027  # of nothing that a model was trained on
+LIMITS = {"volume_half": 4.78, "volume_full": 3.80}
+
+
+def scaled(hulls):
+    return 2 * (hulls[:, 1:] - LOW[1:]) / (HIGH - LOW)[1:] - 1
+
+
+def chamfer(points, others):
+    """Mean squared distance from each point to the nearest of the others."""
+    others, sizes = others.astype("f4"), (others**2).sum(axis=1, dtype="f4")
+    blocks = np.array_split(points.astype("f4"), len(points) // 500 + 1)
+    nearest = np.concatenate([(sizes - 2 * block @ others.T).min(axis=1) for block in blocks])
+    return (nearest + (points**2).sum(axis=1)).mean()
+
+
+def spread(hulls):
+    """Root-mean-square distance between two hulls, over that in the fair recipe's draws."""
+    drawn = draw("fair", 10_000, np.random.default_rng(SEED))[0]
+    return np.sqrt(scaled(hulls).var(axis=0).sum() / scaled(drawn).var(axis=0).sum())
+
+
+def coverage(count=30_000):
+    rng = np.random.default_rng(SEED)
+    held, fresh = (scaled(draw("shipd", count, rng)[0]) for _ in range(2))
+    best, worst = chamfer(held, fresh), chamfer(held, held.mean(axis=0, keepdims=True))
+    print(f"Chamfer distance: {best:.3f} for a fresh draw, {worst:.3f} for the centroid")
+    for gamma in (0, shipgen.Request.gamma):
+        hulls = shipgen.sample(count, seed=SEED, space="shipd", gamma=gamma)
+        score = (chamfer(held, scaled(hulls)) - worst) / (best - worst)
+        print(
+            f"gamma {gamma}: {passes(hulls, 'feasible').mean():.2%} feasible, coverage {score:.3f}"
+        )
+        print(f"  bow and stern bulbs: {hulls[:, 31:33].mean(axis=0).round(3)}")
+    print(f"  and in the recipe: {(held[:, 30:32] > 0).mean(axis=0).round(3)}")
+
+
+def guided(count=2000):
+    for space, grade in SPACES.items():
+        for favour in ({}, "random", {"wave_drag": 1}):
+            hulls = shipgen.sample(count, seed=SEED, space=space, favour=favour)
+            means = shipgen.objectives(hulls[passes(hulls, "sound")][:1000])
+            print(f"{space}, favour {favour}: {passes(hulls, grade).mean():.2%} {grade}")
+            print("  " + ", ".join(f"{name} {v.mean():.2f}" for name, v in means.items()))
+
+
+def describe(fleet):
+    hulls = fleet.parameters
+    fair = np.mean([verdict.fair for verdict in shipgen.check(hulls)])
+    print(f"{fleet.proposed} proposed: {fleet.passed} fair, {fleet.repaired} repaired,", end=" ")
+    print(f"{fleet.accepted} accepted. {len(hulls)} handed over, {fair:.1%} fair")
+    print(f"spread {spread(hulls):.2f}; 5th, 50th and 95th percentiles:")
+    for name in ("Bd", "Dd", "Lb", "Beta", "Rk"):
+        print(f"  {name} {np.percentile(hulls[:, shipgen.COLUMN[name]], [5, 50, 95]).round(3)}")
+
+
+def default(count=1000):
+    fleet = shipgen.generate(count, seed=SEED)
+    describe(fleet)
+    print(f"least GM / depth {min(h.evaluation.gm / h.evaluation.depth for h in fleet.hulls):.3f}")
+    drawn = draw("fair", count, np.random.default_rng(SEED))[0]
+    ours, plain = (label(h)[:, LABELS.index("specific_drag")] for h in (fleet.parameters, drawn))
+    print(
+        f"resistance per weight, over the recipe's draws: {np.exp(ours.mean() - plain.mean()):.2f}"
+    )
+
+
+def drag(count=1000):
+    request = {"seed": SEED, "favour": {"wave_drag": 1}, "limit": LIMITS, "gm": None}
+    fleet = shipgen.generate(count, **request)
+    describe(fleet)
+    values = shipgen.objectives(fleet.parameters)
+    for name in ("wave_drag", *LIMITS):
+        v = values[name]
+        print(f"{name} {v.mean():.2f} ± {v.std():.2f}, worst {v.max():.3f}")
+    stretch = np.array([hull.evaluation.length / hull.parameters[0] for hull in fleet.hulls])
+    print(
+        f"on overall length: wave_drag {np.mean(values['wave_drag'] - 64 * np.log10(stretch)):.2f},"
+    )
+    print(f"  volume_half {np.mean(values['volume_half'] + 3 * np.log(stretch)):.3f}")
+    raw = shipgen.sample(count, **request)
+    values = shipgen.objectives(raw[passes(raw, "sound")])
+    print("before ranking:", *(f"{n} {values[n].mean():.2f}" for n in ("wave_drag", *LIMITS)))
+
+
+def regressors(count=5000):
+    for space in SPACES:
+        rng, model = np.random.default_rng(SEED), shipped_model(space)
+        hulls = draw(space, count, rng)[0]
+        hulls = hulls[passes(hulls, "sound")]
+        true, predicted = label(hulls), model.regressor.predict(model.normaliser.encode(hulls, rng))
+        for name, rows in (("all", slice(None)), ("beam under 0.5 LOA", beams(hulls) < 5)):
+            fits = 1 - ((predicted - true)[rows] ** 2).mean(axis=0) / true[rows].var(axis=0)
+            print(f"{space}, {name} ({len(true[rows])} hulls): R²", end=" ")
+            print(", ".join(f"{name} {fit:.4f}" for name, fit in zip(SCORES, fits, strict=False)))
+
+
+def beams(hulls):
+    return np.array([e.beam for e in shipgen.evaluate(hulls, speeds=[3])])
+
+
+if __name__ == "__main__":
+    studies = {study.__name__: study for study in (coverage, guided, default, drag, regressors)}
+    for name in sys.argv[1:] or studies:
+        print(f"\n## {name}")
+        studies[name]()
