@@ -32,7 +32,7 @@ def test_figures_come_from_the_geometry(fleet):
         assert hull.evaluation.volume == evaluation.volume
         assert hull.evaluation.resistance[0].total == approx(evaluation.resistance[0].total)
     for name, values in shipgen.objectives(fleet.parameters).items():
-        assert column(fleet, name) == approx(values, abs=0.1 if name == "wave_drag" else 0.03)
+        assert column(fleet, name) == approx(values, abs=1e-4)
 
 
 def test_default_hulls_have_less_drag_per_tonne_than_unguided_ones(fleet):

@@ -74,8 +74,6 @@ def _named(parameters: Any) -> dict[str, Any]:
 
 
 def _raw(request: Request, model: Model, out: Path, earlier: list[Path], as_json: bool) -> None:
-    if request.length is not None:
-        raise ShipGenError("--length needs measured hulls, so it cannot go with --raw")
     hulls = watch(raw_vectors(request, model))
     with new_files(out, replacing=earlier) as draft:
         write_hulls(draft / "hulls.csv", hulls)

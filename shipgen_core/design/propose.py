@@ -56,6 +56,8 @@ def learn_objectives(request: Request, model: Model, rng: np.random.Generator) -
 
 def raw_vectors(request: Request, model: Model) -> Job[Array]:
     """The sampler's own vectors. They are guided to stability only if a KG or GM is given."""
+    if request.length is not None:
+        raise ShipGenError("length needs measured hulls, so it cannot be set for raw vectors")
     if request.gm == "auto" and request.kg is None:
         request = replace(request, gm=None)
     rng = np.random.default_rng(request.seed)

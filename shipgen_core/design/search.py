@@ -99,10 +99,9 @@ def search(request: Request, model: Model) -> Job[Fleet]:
         hulls = repair(hulls, grade)
         found.append(hulls[passes(hulls, grade)])
         job = _measure(request, found[-1], len(aims.regressor.names))
-        measured.append(
-            (yield from staged(job, "Designing", proposed + size / 3, size / 1.5, total))
-        )
-        proposed, accepted = proposed + size, accepted + len(_within(aims, measured[-1]))
+        labels = yield from staged(job, "Designing", proposed + size / 3, size / 1.5, total)
+        measured.append(labels)
+        proposed, accepted = proposed + size, accepted + len(_within(aims, labels))
         if proposed >= _PATIENCE * wanted or (proposed >= BATCH and not accepted):
             break
 

@@ -1,5 +1,6 @@
 """Feasible, sound and fair: three grades, each of which includes the one before."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,31 +17,34 @@ GRADES: tuple[Grade, ...] = ("feasible", "sound", "fair")
 RULES = feasible.RULES + sound.RULES + fair.RULES
 RULE_COUNT = {"feasible": 49, "sound": 49 + len(sound.RULES), "fair": len(RULES)}
 TOLERANCE = 1e-9
-_CHUNK = {"feasible": 4096, "sound": 2048, "fair": 512}  # hulls whose temporaries fit the cache
+_CHUNK = {"feasible": 8192, "sound": 4096, "fair": 512}  # hulls whose temporaries fit the cache
 
 
-def excess(hulls: Array, grade: Grade) -> Array:
-    """(n, rules): by how much each of the grade's RULES is broken; negative where it holds."""
-    values = np.empty((RULE_COUNT[grade], len(hulls)))
+def _tabulate(hulls: Array, grade: Grade, kind: type, store: Callable[..., object]) -> np.ndarray:
+    """(n, rules), filled by `store(values, out)` for each rule and chunk of hulls."""
+    table: np.ndarray = np.empty((RULE_COUNT[grade], len(hulls)), dtype=kind)
     for start in range(0, len(hulls), _CHUNK[grade]):
         rows = slice(start, start + _CHUNK[grade])
         form = Form(hulls[rows], SHIPD_LENGTH)
         modules = (feasible, sound, fair)[: GRADES.index(grade) + 1]
-        np.stack([v for module in modules for v in module.excess(form)], out=values[:, rows])
-    return values.T
+        for rule, values in enumerate(v for module in modules for v in module.excess(form)):
+            store(values, table[rule, rows])
+    return table.T
+
+
+def excess(hulls: Array, grade: Grade) -> Array:
+    """(n, rules): by how much each of the grade's RULES is broken; negative where it holds."""
+    return _tabulate(hulls, grade, float, np.positive)
 
 
 def broken(hulls: Array, grade: Grade) -> Mask:
     """(n, rules): which of the grade's RULES each hull breaks. An undefined value breaks one."""
-    return ~(excess(hulls, grade) <= TOLERANCE)
+    return ~_tabulate(hulls, grade, bool, lambda values, out: np.less_equal(values, TOLERANCE, out))
 
 
 def passes(hulls: Array, grade: Grade) -> Mask:
     """(n,): which hulls reach the grade. Dearer checks see only those that pass the cheaper."""
-    passed = np.ones(len(hulls), dtype=bool)
-    for start in range(0, len(hulls), _CHUNK["feasible"]):
-        rows = slice(start, start + _CHUNK["feasible"])
-        passed[rows] = ~broken(hulls[rows], "feasible").any(axis=1)
+    passed = np.logical_not(broken(hulls, "feasible").any(axis=1))
     if grade != "feasible":
         passed[passed] = ~broken(hulls[passed], grade).any(axis=1)
     return passed

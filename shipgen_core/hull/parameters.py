@@ -98,16 +98,20 @@ def as_table(values: ArrayLike) -> Array:
 
 def faults(table: Array) -> dict[int, str]:
     """Why each row of an (n, 45) table that is not a design vector at all is not one."""
-    bad = ~(np.abs(table) <= LARGEST_VALUE)
-    bad[:, BITS] = (table[:, BITS] != 0) & (table[:, BITS] != 1)
-    bad[:, 0] = ~((table[:, 0] >= LENGTH_RANGE[0]) & (table[:, 0] <= LENGTH_RANGE[1]))
     needs = dict.fromkeys(BITS, "0 or 1") | {0: "from {:g} to {:g} m".format(*LENGTH_RANGE)}
     found = {}
-    for row in np.flatnonzero(bad.any(axis=1)):
-        column = int(bad[row].argmax())
-        need = needs.get(column, f"a number within ±{LARGEST_VALUE:,.0f}")
-        found[int(row)] = f"column {NAMES[column]} is {table[row, column]:g} but must be {need}"
-    return found
+    for start in range(0, len(table), 1024):  # in chunks that fit the cache
+        chunk = table[start : start + 1024]
+        good = np.abs(chunk) <= LARGEST_VALUE
+        good[:, 0] = (chunk[:, 0] >= LENGTH_RANGE[0]) & (chunk[:, 0] <= LENGTH_RANGE[1])
+        for bit in BITS:
+            good[:, bit] = (chunk[:, bit] == 0) | (chunk[:, bit] == 1)
+        for row, column in (divmod(at, len(NAMES)) for at in np.flatnonzero(~good)[::-1].tolist()):
+            need = needs.get(column, f"a number within ±{LARGEST_VALUE:,.0f}")
+            found[start + row] = (
+                f"column {NAMES[column]} is {chunk[row, column]:g} but must be {need}"
+            )
+    return dict(sorted(found.items()))
 
 
 def as_hulls(values: ArrayLike) -> Array:

@@ -1,10 +1,12 @@
 """The seven objectives of Bagazinski and Ahmed (2023). All are minimised, and free of scale."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..hull.checks import as_sound_hulls
-from ..hull.parameters import Array
+from ..hull.parameters import COLUMN, Array
 from ..surface.slices import Slices, slice_hulls
 from .curvature import gaussian_curvature
 from .hydrostatics import volume, waterline_length, wetted_area
@@ -23,6 +25,12 @@ OBJECTIVES = {
 DRAFTS = (0.25, 0.33, 0.5, 0.67)  # of the depth
 FROUDE_NUMBERS = np.linspace(0.10, 0.45, 8)  # on each draft's waterline length
 _FLOOR = 1e-12  # keeps logarithms finite
+
+
+def slice_at_drafts(hulls: Array) -> Iterator[Slices]:
+    """Cut at DRAFTS, and at the design draft so that other figures can share the slices."""
+    cuts = np.column_stack([np.tile(DRAFTS, (len(hulls), 1)), hulls[:, COLUMN["WL"]]])
+    return slice_hulls(hulls, cuts)
 
 
 def wave_coefficients(slices: Slices, length: float) -> Array:
@@ -52,6 +60,6 @@ def objectives(hulls: ArrayLike) -> dict[str, Array]:
     """Each objective, (n,), by name, for sound hulls."""
     table = as_sound_hulls(hulls)
     values = [
-        objectives_of(*pair) for pair in zip(slice_hulls(table, DRAFTS), table[:, 0], strict=True)
+        objectives_of(*pair) for pair in zip(slice_at_drafts(table), table[:, 0], strict=True)
     ]
     return dict(zip(OBJECTIVES, np.reshape(values, (-1, len(OBJECTIVES))).T, strict=True))

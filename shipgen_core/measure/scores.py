@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..hull.parameters import COLUMN, Array
-from ..surface.slices import Slices, slice_hulls
+from ..surface.slices import Slices
 from . import objectives
 from .hydrostatics import Hydrostatics, hydrostatics
 from .resistance import GRAVITY, WATERS, Water, resistance
@@ -27,9 +27,8 @@ def _specific_drag(slices: Slices, afloat: Hydrostatics) -> float:
 def label(hulls: Array) -> Array:
     """(n, LABELS) for (n, 45) sound hulls."""
     drafts = hulls[:, COLUMN["WL"]]
-    cuts = np.column_stack([np.tile(objectives.DRAFTS, (len(hulls), 1)), drafts])
     labels = np.empty((len(hulls), len(LABELS)))
-    for row, slices in enumerate(slice_hulls(hulls, cuts)):
+    for row, slices in enumerate(objectives.slice_at_drafts(hulls)):
         length, depth = hulls[row, 0], slices.edges[-1]
         afloat = hydrostatics(slices, drafts[row] * depth)
         sizes = np.log([afloat.km / depth, depth / length, np.ptp(slices.x) / length])

@@ -10,25 +10,24 @@ SIZE, _MARGIN = (360, 260), 20
 STATIONS = 20
 
 
-def _section(slices: Slices, station: float) -> list[tuple[Array, Array]]:
+def _section(slices: Slices, station: float) -> list[Array]:
     """(y, z) of each separate part of a section, such as a bulb and the flare above it."""
     y = np.array([np.interp(station, *row, 0, 0) for row in zip(slices.x, slices.y, strict=True)])
-    # How far inside its waterline the station lies: the section closes where that is zero.
     inside = np.minimum(station - slices.x[:, 0], slices.x[:, -1] - station)
-    parts = []
-    for start, stop in np.flatnonzero(np.diff(inside > 0, prepend=False, append=False)).reshape(
-        -1, 2
-    ):
-        foot, head = [max(start - 1, 0), start], [min(stop, len(y) - 1), stop - 1]
-        low, high = (np.interp(0, inside[end], slices.z[end]) for end in (foot, head))
-        aft = [station - slices.x[end[0], 0] < 0 for end in (foot, head)]
-        edge = [
-            np.interp(at, slices.z, slices.y[:, 0]) * cut
-            for at, cut in zip((low, high), aft, strict=True)
-        ]
-        part_y = np.concatenate([[0, edge[0]], y[start:stop], [edge[1], 0][: 2 * (stop < len(y))]])
-        part_z = np.concatenate([[low, low], slices.z[start:stop], [high, high]])
-        parts.append((part_y, part_z[: len(part_y)]))
+
+    def closure(outer: int, inner: int) -> list[tuple[float, float]]:
+        """Inwards to where the profile crosses the station between two waterlines."""
+        z = float(np.interp(0, inside[[outer, inner]], slices.z[[outer, inner]]))
+        on_transom = station < slices.x[outer, 0]
+        return [(float(np.interp(z, slices.z, slices.y[:, 0])) * on_transom, z), (0.0, z)]
+
+    parts, changes = [], np.flatnonzero(np.diff(inside > 0, prepend=False, append=False))
+    for start, stop in changes.reshape(-1, 2):
+        foot = closure(max(start - 1, 0), start)[::-1]
+        head = closure(stop, stop - 1) if stop < len(y) else []
+        parts.append(
+            np.array([*foot, *zip(y[start:stop], slices.z[start:stop], strict=True), *head]).T
+        )
     return parts
 
 
