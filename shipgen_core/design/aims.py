@@ -13,7 +13,9 @@ from ..measure.objectives import OBJECTIVES
 from .request import DEFAULT_GM, Request
 
 DEFAULT_FAVOUR = {"specific_drag": 1.0}
-GENTLE, BROAD, FIRM = 0.5, 1.0, 16.0  # strengths for default, random and given weights
+# Strengths of the performance guide: as firm as leaves the vectors valid, when weights are given.
+GENTLE, BROAD, FIRM = 2.0, 4.0, {"fair": 12.0, "shipd": 5.0}
+PAPER = 0.1  # about the reciprocal of an objective's range, in standard deviations
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,12 @@ class Aims:
     def strength(self) -> float:
         if self.request.strength is not None:
             return self.request.strength
+        if self.request.update == "paper":
+            return PAPER
         favour = self.request.favour
-        return GENTLE if favour is None else BROAD if favour == "random" else FIRM
+        return (
+            GENTLE if favour is None else BROAD if favour == "random" else FIRM[self.request.space]
+        )
 
     def scale(self, labels: Array) -> Array:
         """(n,): the LOA in m that gives each hull the overall length asked for."""

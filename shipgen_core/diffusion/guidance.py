@@ -11,6 +11,7 @@ from .regressor import Regressor
 
 _MARGIN = 1.0  # aim this many of the regressor's errors inside a bound
 _PACE = 2.0
+_FRONTIER = 4.0  # standard deviations; further from its data, the regressor is not believed
 
 # From a regressor's predictions, (n, names): how far each sample is past a bound, (n,), and
 # the gradient of that by the predictions.
@@ -40,32 +41,45 @@ class Performance:
     weights: Array  # (n, names)
     bounds: tuple[Bound, ...] = ()
 
-    def push(self, codes: Floats, angle: float, gain: float, other: Floats, beta: float) -> Floats:
-        """Go `gain` down the gradient, add the `other` guides' push, and bend to the bounds.
 
-        `beta` is the variance of the step's noise.
-        """
-        net, tape = self.regressor, Tape()
-        predicted = net.mean + net.deviation * forward(net.weights, codes, level(angle), tape=tape)
-        push = other - gain * pull_back(net.weights, tape, self.weights)
-        error, walls = net.deviation * net.error(angle), []
-        for bound in self.bounds:
-            past, direction = bound(predicted)
-            slope = pull_back(net.weights, tape, direction * net.deviation)
+class Outlook:
+    """What the regressor expects of a batch of noised codes, and which way that improves."""
+
+    def __init__(self, aim: Performance, codes: Floats, angle: float) -> None:
+        net = aim.regressor
+        self.aim, self.angle, self.error, self.tape = aim, angle, net.error(angle), Tape()
+        outputs = forward(net.weights, codes, level(angle), tape=self.tape)
+        self.predicted = net.mean + net.deviation * outputs
+        size = np.linalg.norm(aim.weights, axis=1) + 1e-9
+        self.standing = (outputs * aim.weights).sum(axis=1) / size
+
+    def uphill(self) -> Floats:
+        """(n, 44): the gradient of the weighted sum, fading to nothing at the frontier."""
+        trust = np.clip(self.standing + _FRONTIER, 0, 1)[:, None]
+        return pull_back(self.aim.regressor.weights, self.tape, trust * self.aim.weights)
+
+    def uphill_per_doubt(self) -> Floats:
+        """That gradient over the sum's uncertainty: gentle at first, firm as the noise clears."""
+        uphill = self.uphill()
+        usual = np.linalg.norm(self.aim.weights * self.error, axis=1).astype(np.float32)
+        here = float(np.sin(self.angle)) * np.linalg.norm(uphill, axis=1)
+        return uphill / (np.maximum(usual, here)[:, None] + 1e-9)
+
+    def bend(self, push: Floats, beta: float) -> Floats:
+        """The nearest push that heads inside every bound; `beta` is the step's noise variance."""
+        net, walls = self.aim.regressor, []
+        for bound in self.aim.bounds:
+            past, direction = bound(self.predicted)
+            slope = pull_back(net.weights, self.tape, direction * net.deviation)
             steepness = (slope * slope).sum(axis=1) + 1e-12
-            doubt = np.linalg.norm(direction * error, axis=-1)
+            doubt = np.linalg.norm(direction * net.deviation * self.error, axis=1)
             # Close the gap to a safe distance inside the bound, faster as the outcome firms up.
             pace = np.minimum(_PACE * beta * steepness / doubt**2, 1)
             walls.append((slope, steepness, -pace * (past + _MARGIN * doubt)))
-        # Hildreth's method: the nearest push that every wall allows.
-        held = np.zeros((len(walls), len(codes)), dtype=np.float32)
-        for _ in range(4 if len(walls) > 1 else 1):
+        push, held = push.copy(), np.zeros((len(walls), len(push)))
+        for _ in range(4):  # Hildreth's method
             for (slope, steepness, room), force in zip(walls, held, strict=True):
                 more = np.maximum(((slope * push).sum(axis=1) - room) / steepness, -force)
                 force += more
                 push -= more[:, None] * slope
         return push
-
-    def doubt(self, angle: float) -> float:
-        """The typical error of the weighted sum at this noise."""
-        return float(np.linalg.norm(self.weights * self.regressor.error(angle), axis=1).mean())
