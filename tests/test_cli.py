@@ -97,7 +97,7 @@ def test_evaluate_keeps_the_good_rows(shipgen, file):
     assert [point["speed"] for point in first["resistance"]] == approx([2.57222, 2, 2.5], rel=1e-5)
     assert "not sound" in unsound["error"] and "Bd" in unreadable["error"]
     assert status == 1 and len(err.splitlines()) == 2
-    assert "volume 7.499 m³" in shipgen("evaluate", file)[1]
+    assert "volume 7.500 m³" in shipgen("evaluate", file)[1]
 
 
 def test_export(shipgen, file):

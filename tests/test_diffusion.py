@@ -8,6 +8,7 @@ from shipgen_core.diffusion import model as models
 from shipgen_core.diffusion.network import forward, initial_weights, level, pull_back
 from shipgen_core.diffusion.normaliser import Normaliser
 from shipgen_core.hull.checks import passes
+from shipgen_core.jobs import finish
 from shipgen_core.measure.scores import label
 from shipgen_core.train.dataset import draw
 
@@ -39,7 +40,18 @@ def test_numpy_network_matches_torch_and_its_autograd():
     theirs = forward(tensors, inputs, torch.tensor(levels), torch.sigmoid)
     theirs.backward(torch.tensor(wanted))
     assert_allclose(ours, theirs.detach().numpy(), atol=1e-6)
-    assert_allclose(pull_back(weights, tape, wanted), inputs.grad.numpy(), atol=1e-6)
+    assert_allclose(pull_back(weights, tape, wanted @ weights["head"].T), inputs.grad, atol=1e-6)
+
+
+def test_gradient_of_an_added_head_against_finite_differences():
+    rng = np.random.default_rng(0)
+    codes, regressor = rng.standard_normal((600, 44)), models.shipped_model("fair").regressor
+    regressor = finish(regressor.with_head("own", codes, np.abs(codes[:, 7]), rng))
+    at, step = codes[:20], 1e-3 * rng.standard_normal((20, 44))
+    wanted = rng.random((20, len(regressor.names)))
+    change = regressor.read(at + step, 0.2)[0] - regressor.read(at - step, 0.2)[0]
+    expected = 2 * (regressor.read(at, 0.2)[1](wanted) * step).sum(axis=1)
+    assert_allclose((change * wanted).sum(axis=1), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("space", models.SPACES)

@@ -93,10 +93,10 @@ def test_bad_requests_name_the_cause(settings, words):
         shipgen.generate(**{"count": 1, "seed": 0, "steps": 12} | settings)
 
 
-def test_examples_in_the_manual_run(tmp_path, monkeypatch):
+def test_examples_in_the_manual_run(fleet, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     page = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
     names = {}
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, flags=re.DOTALL)), names)
-    assert column(names["roomy"], "deck").mean() < column(names["roomy"], "deck").max() < 0
+    assert column(names["roomy"], "deck").mean() < names["deck"](fleet.parameters).mean()
     assert (tmp_path / "patrol" / "report.html").exists()

@@ -14,7 +14,7 @@ from .request import DEFAULT_GM, Request
 
 DEFAULT_FAVOUR = {"specific_drag": 1.0}
 # Strengths of the performance guide: as firm as leaves the vectors valid, when weights are given.
-GENTLE, BROAD, FIRM = 2.0, 4.0, {"fair": 12.0, "shipd": 5.0}
+GENTLE, BROAD, FIRM = 1.0, 4.0, {"fair": 12.0, "shipd": 5.0}
 PAPER = 0.1  # about the reciprocal of an objective's range, in standard deviations
 
 

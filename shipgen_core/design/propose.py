@@ -50,7 +50,7 @@ def learn_objectives(request: Request, model: Model, rng: np.random.Generator) -
             values = call_objective(name, objective, hulls)
             if not np.ptp(values):
                 raise ShipGenError(f"objective {name} is the same for every hull")
-            regressor = regressor.with_head(name, codes, values, rng)
+            regressor = yield from regressor.with_head(name, codes, values, rng)
     return regressor
 
 

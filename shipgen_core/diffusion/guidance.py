@@ -23,7 +23,7 @@ def feasibility(classifier: Weights, codes: Floats, angle: float, *, log: bool =
     tape: Tape = []
     risks = sigmoid(forward(classifier, codes, level(angle), tape=tape))
     scale = 1 if log else np.prod(1 - risks, axis=1, keepdims=True)
-    return pull_back(classifier, tape, -risks * scale)
+    return pull_back(classifier, tape, (-risks * scale) @ classifier["head"].T)
 
 
 def upper_bound(column: int, limit: float) -> Bound:
@@ -47,8 +47,8 @@ class Outlook:
 
     def __init__(self, aim: Performance, codes: Floats, angle: float) -> None:
         net = aim.regressor
-        self.aim, self.angle, self.error, self.tape = aim, angle, net.error(angle), Tape()
-        outputs = forward(net.weights, codes, level(angle), tape=self.tape)
+        self.aim, self.angle, self.error = aim, angle, net.error(angle)
+        outputs, self.by_codes = net.read(codes, angle)
         self.predicted = net.mean + net.deviation * outputs
         size = np.linalg.norm(aim.weights, axis=1) + 1e-9
         self.standing = (outputs * aim.weights).sum(axis=1) / size
@@ -56,7 +56,7 @@ class Outlook:
     def uphill(self) -> Floats:
         """(n, 44): the gradient of the weighted sum, fading to nothing at the frontier."""
         trust = np.clip(self.standing + _FRONTIER, 0, 1)[:, None]
-        return pull_back(self.aim.regressor.weights, self.tape, trust * self.aim.weights)
+        return self.by_codes(trust * self.aim.weights)
 
     def uphill_per_doubt(self) -> Floats:
         """That gradient over the sum's uncertainty: gentle at first, firm as the noise clears."""
@@ -70,7 +70,7 @@ class Outlook:
         net, walls = self.aim.regressor, []
         for bound in self.aim.bounds:
             past, direction = bound(self.predicted)
-            slope = pull_back(net.weights, self.tape, direction * net.deviation)
+            slope = self.by_codes(direction * net.deviation)
             steepness = (slope * slope).sum(axis=1) + 1e-12
             doubt = np.linalg.norm(direction * net.deviation * self.error, axis=1)
             # Close the gap to a safe distance inside the bound, faster as the outcome firms up.

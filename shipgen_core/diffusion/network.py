@@ -81,8 +81,8 @@ def forward(
 
 
 def pull_back(weights: Weights, tape: Tape, gradient: NDArray) -> Floats:
-    """Turn a gradient by the outputs, (n, outputs), into one by the codes, (n, 44)."""
-    h = gradient.astype(np.float32) @ weights["head"].T
+    """Turn a gradient by the trunk's features, (n, width), into one by the codes, (n, 44)."""
+    h = gradient.astype(np.float32)
     for block, (gain, unit, opening, active, value) in reversed(list(enumerate(tape))):
         inner = h @ weights[f"merge{block}"].T
         by_unit = (inner * value * (opening + active * (1 - opening))) @ weights[f"gate{block}"].T

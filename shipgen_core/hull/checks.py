@@ -17,7 +17,7 @@ GRADES: tuple[Grade, ...] = ("feasible", "sound", "fair")
 RULES = feasible.RULES + sound.RULES + fair.RULES
 RULE_COUNT = {"feasible": 49, "sound": 49 + len(sound.RULES), "fair": len(RULES)}
 TOLERANCE = 1e-9
-_CHUNK = {"feasible": 8192, "sound": 4096, "fair": 512}  # hulls whose temporaries fit the cache
+_CHUNK = {"feasible": 8000, "sound": 4096, "fair": 512}  # hulls whose temporaries fit the cache
 
 
 def _tabulate(hulls: Array, grade: Grade, kind: type, store: Callable[..., object]) -> np.ndarray:

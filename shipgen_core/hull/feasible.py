@@ -3,7 +3,7 @@
 import numpy as np
 
 from .form import Bulb, Form, Quadratic, quietly
-from .parameters import Array
+from .parameters import Array, Mask
 from .rule import Rule
 from .section import Section
 
@@ -79,9 +79,16 @@ RULES = (
 )
 
 
+def _only(applies: Mask, values: list[Array], otherwise: float = -1.0) -> list[Array]:
+    """np.where for each value, by masking bits: a random choice makes np.where itself slow."""
+    keep = -applies.astype(np.int64)
+    fill = np.float64(otherwise).view(np.int64) & ~keep
+    return [((value.view(np.int64) & keep) | fill).view(np.float64) for value in values]
+
+
 def _within(z: Array, top: Array, value: Array) -> Array:
     """The value where z lies from the keel to `top`, and -1 elsewhere."""
-    return np.where((z >= 0) & (z <= top), value, -1.0)
+    return _only((z >= 0) & (z <= top), [value])[0]
 
 
 def _section(section: Section) -> list[Array]:
@@ -133,12 +140,9 @@ def _stern(form: Form) -> list[Array]:
 def _bulb(form: Form, bulb: Bulb, fit: list[Array], position: list[Array]) -> list[Array]:
     """How the bulb's section fits the keel and the hull, then its position; -1 if it is absent."""
     radius, sloping = form.midship.keel_radius, form.midship.rise != 0
-    hollow = sloping & (radius <= 0)
-    on_keel = [
-        np.where(sloping, size - radius, -1.0) for size in (bulb.widest_z, bulb.half_breadth)
-    ]
-    fit = [*on_keel, bulb.half_breadth - bulb.hull_y, *fit]
-    return list(np.where(bulb.present, [*np.where(hollow, 1.0, fit), *position], -1.0))
+    on_keel = _only(sloping, [bulb.widest_z - radius, bulb.half_breadth - radius])
+    fit = _only(~sloping | (radius > 0), [*on_keel, bulb.half_breadth - bulb.hull_y, *fit], 1.0)
+    return _only(bulb.present, fit + position)
 
 
 def _abaft(shoulder: Quadratic, bulb: Bulb) -> list[Array]:

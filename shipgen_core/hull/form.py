@@ -39,7 +39,11 @@ class Quadratic:
     c: Array
 
     def __call__(self, z: Array | float) -> Array:
-        return (self.a * z + self.b) * z + self.c
+        value = self.a * z  # in place from here, since this is the checks' busiest line
+        value += self.b
+        value *= z
+        value += self.c
+        return value
 
     def __sub__(self, other: "Quadratic") -> "Quadratic":
         return Quadratic(self.a - other.a, self.b - other.b, self.c - other.c)
@@ -83,7 +87,7 @@ class Form:
 
     @quietly
     def __init__(self, hulls: Array, length: float | None = None) -> None:
-        p = self.parameters = dict(zip(NAMES, np.ascontiguousarray(hulls.T), strict=True))
+        p = self.parameters = dict(zip(NAMES, _columns(hulls), strict=True))
         size = self.length = p["LOA"] if length is None else np.full(len(hulls), length)
         depth = self.depth = p["Dd"] * size
         self.draft = p["WL"] * depth
@@ -196,6 +200,14 @@ class Form:
         for bulb in (self.bow_bulb, self.stern_bulb):
             heights += [bulb.top * bulb.present, bulb.widest_z * bulb.present]
         return np.sort(np.clip(heights, 0, self.depth), axis=0)
+
+
+def _columns(hulls: Array) -> Array:
+    """The transpose, copied in blocks that stay in the cache."""
+    columns = np.empty(hulls.shape[::-1])
+    for start in range(0, len(hulls), 512):
+        columns[:, start : start + 512] = hulls[start : start + 512].T
+    return columns
 
 
 def _rise(run: Array, z: Array, height: Array) -> Array:

@@ -100,12 +100,12 @@ def faults(table: Array) -> dict[int, str]:
     """Why each row of an (n, 45) table that is not a design vector at all is not one."""
     needs = dict.fromkeys(BITS, "0 or 1") | {0: "from {:g} to {:g} m".format(*LENGTH_RANGE)}
     found = {}
-    for start in range(0, len(table), 1024):  # in chunks that fit the cache
-        chunk = table[start : start + 1024]
-        good = np.abs(chunk) <= LARGEST_VALUE
+    for start in range(0, len(table), 4096):  # in chunks that fit the cache
+        chunk = table[start : start + 4096]
+        good = (chunk <= LARGEST_VALUE) & (chunk >= -LARGEST_VALUE)
         good[:, 0] = (chunk[:, 0] >= LENGTH_RANGE[0]) & (chunk[:, 0] <= LENGTH_RANGE[1])
-        for bit in BITS:
-            good[:, bit] = (chunk[:, bit] == 0) | (chunk[:, bit] == 1)
+        bits = chunk[:, BITS]
+        good[:, BITS] = (bits == 0) | (bits == 1)
         for row, column in (divmod(at, len(NAMES)) for at in np.flatnonzero(~good)[::-1].tolist()):
             need = needs.get(column, f"a number within ±{LARGEST_VALUE:,.0f}")
             found[start + row] = (
