@@ -22,7 +22,7 @@ def load(name):
 published, vectors, points = load("shipd-1000"), load("constraints"), load("offsets")
 hulls, measures = published[:, :45], load("measures")
 print(f"constraints: {np.abs(shipgen.constraints(vectors[:, :45]) - vectors[:, 45:]).max():.1e}")
-misses = [shipgen.offsets(hulls[int(row)], 10 - aft, z) - y for row, aft, z, y in points[::7]]
+misses = [shipgen.offsets(hulls[int(row)], 10 - aft, z) - y for row, aft, z, y in points]
 print(f"offsets: {np.abs(misses).max():.1e} m")
 
 chosen, ours = hulls[measures[:, 0].astype(int)], []

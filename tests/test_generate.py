@@ -23,6 +23,7 @@ def test_default_hulls_are_fair_stable_distinct_and_ranked(fleet):
     assert all(verdict.fair for verdict in shipgen.check(fleet.parameters))
     assert all(e.gm >= 0.0499 * e.depth for e in shipgen.evaluate(fleet.parameters))
     assert (np.diff([hull.score for hull in fleet.hulls]) > 0).all()
+    assert fleet.parameters[:, shipgen.COLUMN["Dd"]].max() <= 0.15
     assert fleet.parameters[:, shipgen.COLUMN["Bd"]].std() > 0.01
 
 
@@ -84,6 +85,7 @@ def test_own_objective_steers_the_sampler():
         ({"favour": {"speed": 1}}, "unknown objective 'speed'"),
         ({"favour": {"max_box": -1}}, "negative"),
         ({"limit": {"max_box": -2}}, "limit max_box=-2; the best was -0"),
+        ({"objectives": {"beta": np.sum}}, "beta is taken"),
         ({"gm": 500}, "least GM"),
         ({"objectives": {"one": lambda hulls: 1}}, "one finite number for each hull"),
     ],

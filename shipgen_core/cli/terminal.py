@@ -17,7 +17,10 @@ _BAR = "{desc:<24}{percentage:3.0f}% |{bar:30}| {elapsed}, {remaining} left"
 def watch(job: Job[Result]) -> Result:
     """Run a job behind a progress bar. In a log, only a long stage reports, and rarely."""
     pace = {"mininterval": 0.1} if sys.stderr.isatty() else {"mininterval": 30, "delay": 30}
-    with closing(job), tqdm(total=1, bar_format=_BAR, leave=False, miniters=0, **pace) as bar:
+    with (
+        closing(job),
+        tqdm(desc="Starting", total=1, bar_format=_BAR, leave=False, miniters=0, **pace) as bar,
+    ):
         try:
             while True:
                 progress = next(job)

@@ -13,6 +13,7 @@ from ..measure.objectives import OBJECTIVES
 from .request import DEFAULT_GM, Request
 
 DEFAULT_FAVOUR = {"specific_drag": 1.0}
+USUAL_DEPTH = 0.15  # of LOA; with no aims given, deeper hulls would be tubs rather than ships
 # Strengths of the performance guide: as firm as leaves the vectors valid, when weights are given.
 GENTLE, BROAD, FIRM = 1.0, 4.0, {"fair": 12.0, "shipd": 5.0}
 PAPER = 0.1  # about the reciprocal of an objective's range, in standard deviations
@@ -72,10 +73,15 @@ class Aims:
         return least_km(depth) - labels[:, self.column("km")], direction
 
     @property
+    def _limits(self) -> Mapping[str, float]:
+        request = self.request
+        plain = request.favour is None and not request.limit and request.space == "fair"
+        return {"depth": np.log(USUAL_DEPTH)} if plain else request.limit
+
+    @property
     def bounds(self) -> dict[str, Bound]:
         """By objective, with the stability rule under "gm"."""
-        limits = self.request.limit.items()
-        bounds = {name: upper_bound(self.column(name), value) for name, value in limits}
+        bounds = {name: upper_bound(self.column(name), v) for name, v in self._limits.items()}
         return bounds if self.request.gm is None else bounds | {"gm": self._stability}
 
     def guide(self, count: int, rng: np.random.Generator) -> Performance | None:
@@ -108,7 +114,11 @@ class Aims:
             return f"too few proposals passed the checks with gamma at {self.request.gamma:g}"
         name = max(missed, key=lambda name: missed[name].sum())
         share = f"{missed[name].sum()} of {len(labels)} candidates missed"
+        others = np.sum([rows for other, rows in missed.items() if other != name], axis=0)
+        rivals = labels[np.broadcast_to(others == np.min(others), len(labels))]  # nearest otherwise
         if name == "gm":
-            return f"{share} the least GM (gm, kg); the best GM was {self.gm(labels).max():.4g} m"
-        best = labels[:, self.column(name)].min()
+            return f"{share} the least GM (gm, kg); the best GM was {self.gm(rivals).max():.4g} m"
+        if name not in self.request.limit:
+            return f"{share} the usual depth of {USUAL_DEPTH} LOA, which any favour or limit lifts"
+        best = rivals[:, self.column(name)].min()
         return f"{share} the limit {name}={self.request.limit[name]:g}; the best was {best:.4g}"

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from numbers import Real
 from typing import Literal
 
@@ -10,12 +10,15 @@ from numpy.typing import ArrayLike
 
 from ..diffusion.model import SPACES
 from ..errors import ShipGenError
-from ..hull.parameters import Array
-from ..measure.evaluation import KG_HELP, SPEED
+from ..hull.parameters import NAMES, Array, name_key
+from ..measure.evaluation import KG_HELP, SPEED, Evaluation
+from ..measure.resistance import Resistance
 from ..measure.scores import LABELS, SCORES
 from ..options import check_options, option
 
 DEFAULT_GM = 0.05  # of the depth
+_FIGURES = [figure.name for figure in (*fields(Evaluation), *fields(Resistance))]
+_TAKEN = {name_key(name) for name in (*NAMES, *LABELS, *_FIGURES, "score", "shipgen_format")}
 Objective = Callable[[Array], ArrayLike]  # (n, 45) sound hulls with LOA = 10, to (n,) values
 
 
@@ -68,8 +71,9 @@ class Request:
 
     def __post_init__(self) -> None:
         check_options(self)
-        for name in set(self.objectives) & set(LABELS):
-            raise ShipGenError(f"the name {name} is taken; give your objective another")
+        for name in self.objectives:
+            if name_key(name) in _TAKEN:
+                raise ShipGenError(f"the name {name} is taken; give your objective another")
         if not isinstance(self.favour, Mapping) and self.favour not in (None, "random"):
             raise ShipGenError(f"favour must be weights by name, or random, not {self.favour!r}")
         self._check_numbers("limit", self.limit)

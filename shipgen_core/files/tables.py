@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,12 +14,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import ShipGenError
-from ..hull.parameters import NAMES, SHIPD_LENGTH, Array, as_table, faults
+from ..hull.parameters import NAMES, SHIPD_LENGTH, Array, as_table, faults, name_key
 from .atomic import new_file
 
 MAX_BYTES = 1_000_000_000
 MAX_ROWS = 2_000_000
 _PREVIEW = 50  # lines that settle the separator, the header and the decimal mark
+_KEYS = [name_key(name) for name in NAMES]
 
 
 @dataclass(frozen=True)
@@ -66,17 +66,9 @@ def _is_data(cells: list[str]) -> bool:
     return 2 * numbers.count(None) < len(numbers) > 1 and numbers != list(range(len(numbers)))
 
 
-def _key(heading: str) -> str:
-    """A heading without its case, word breaks or unit."""
-    return re.sub(r"[(\[].*|[\W_]", "", heading).lower()
-
-
-_KEYS = [_key(name) for name in NAMES]
-
-
 def _named_columns(cells: list[str]) -> list[int | None] | None:
     """If this row is a header, where each parameter stands in it. Only LOA may be absent."""
-    keys = [_key(cell) for cell in cells]
+    keys = [name_key(cell) for cell in cells]
     if len(set(keys) & set(_KEYS)) < 10:
         return None
     for name, key in zip(NAMES, _KEYS, strict=True):
@@ -84,7 +76,7 @@ def _named_columns(cells: list[str]) -> list[int | None] | None:
             raise ShipGenError(f"the header has more than one column {name}")
     # Beside columns that we do not know, one of them may be the length under another name.
     required = NAMES[1:] if set(keys) <= {"", *_KEYS} else NAMES
-    if missing := [name for name in required if _key(name) not in keys]:
+    if missing := [name for name in required if name_key(name) not in keys]:
         raise ShipGenError(f"the header has no column {', '.join(missing)}")
     return [keys.index(key) if key in keys else None for key in _KEYS]
 

@@ -1,5 +1,6 @@
 """The 45 Ship-D parameters (Bagazinski and Ahmed, 2023): order, range and meaning."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -83,6 +84,11 @@ CURVES = np.array([COLUMN[name] for name in ("Abow", "Adel_bow", "Adrft", "Adel_
 SHIPD_LENGTH = 10.0  # m; the data set's LOA, at which constraint values are defined
 LENGTH_RANGE = (0.01, 10_000.0)  # m
 LARGEST_VALUE = 1e6
+
+
+def name_key(heading: str) -> str:
+    """What identifies a column: its heading without case, word breaks or unit."""
+    return re.sub(r"[(\[].*|[\W_]", "", heading).lower()
 
 
 def as_table(values: ArrayLike) -> Array:

@@ -72,5 +72,8 @@ def max_box(slices: Slices) -> Box:
         return Box(float(station), 0.0, 0.0, 0.0)
     least = 0.2 * max(np.interp(0.5 * slices.edges[-1], height[::-1], passing), 1e-3 * passing[0])
     span = passing[0] / least
-    rough = 0.5 * best(np.append(passing[passing > least], least * span**_STEPS)).breadth
-    return best(np.append(rough, rough * span ** (2 * _STEPS[1] * (_STEPS - 0.5))))
+    rough = 0.5 * best(np.append(passing[passing > least][::5], least * span**_STEPS)).breadth
+    near = rough * span ** (2 * _STEPS[1] * (_STEPS - 0.5))
+    return best(
+        np.concatenate([[rough], near, passing[(passing > near[0]) & (passing < near[-1])]])
+    )

@@ -27,7 +27,7 @@ _NODE_KNEE = 6.0
 
 _GAUSS, _GAUSS_WEIGHTS = np.polynomial.legendre.leggauss(24)
 _DOWN = (0.5 + 0.5 * _GAUSS) ** 4  # depths within a band, crowded under its head
-_DOWN_WEIGHTS = (2 * _DOWN**0.75 * _GAUSS_WEIGHTS)[:, None] * lagrange(LEVELS, 1 - _DOWN)
+_DOWN_WEIGHTS = (2 * _DOWN**0.75 * _GAUSS_WEIGHTS * lagrange(LEVELS, 1 - _DOWN)).T
 
 
 @cache
@@ -79,7 +79,7 @@ def _decay_weights(edges: Array, drafts: Array) -> NDArray[np.float32]:
 def _stencil(position: Array, stencil: Array) -> tuple[Indices, NDArray[np.float32]]:
     """The first table index, and the weights from there on, that interpolate at `position`."""
     cell = np.floor(position)
-    weights = lagrange(stencil, position - cell).astype(np.float32)
+    weights = lagrange(stencil, (position - cell).astype(np.float32).ravel())
     return (cell + stencil[0]).astype(np.intp), weights
 
 
@@ -92,8 +92,8 @@ def _look_up(table: NDArray[np.complex64], k: Array, decay: Array) -> NDArray[np
     first = (np.arange(drafts)[:, None, None] * rates + row) * wavenumbers + column
     block = np.arange(len(_DECAY_STENCIL))[:, None] * wavenumbers + np.arange(len(_K_STENCIL))
     values = table.ravel().take(block[..., None] + first.ravel())
-    values = (values * down.reshape(-1, len(_DECAY_STENCIL)).T[:, None]).sum(axis=0)
-    return (values * along.reshape(-1, len(_K_STENCIL)).T).sum(axis=0).reshape(k.shape)
+    values = (values * down[:, None]).sum(axis=0)
+    return (values * along).sum(axis=0).reshape(k.shape)
 
 
 def _integrate(table: NDArray[np.complex64], drafts: Array, k0: Array, k_max: float) -> Array:

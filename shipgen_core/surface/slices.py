@@ -23,15 +23,16 @@ _INSET = 1e-14  # of the depth: keeps a band's end rows on its own side of a led
 _CHUNK = 64
 
 
-def lagrange(nodes: Array, at: Array) -> Array:
-    """(..., nodes): the weights that interpolate values at `nodes` to the points `at`."""
-    return np.polynomial.polynomial.polyvander(at, len(nodes) - 1) @ np.linalg.inv(
-        np.vander(nodes, increasing=True)
-    )
+def lagrange(nodes: Array, at: np.ndarray) -> np.ndarray:
+    """(nodes, points): the weights that interpolate values at `nodes` to the points `at`."""
+    powers = np.ones((len(nodes), len(at)), dtype=at.dtype)
+    for degree in range(1, len(nodes)):
+        np.multiply(powers[degree - 1], at, out=powers[degree])
+    return np.linalg.inv(np.vander(nodes, increasing=True)).T.astype(at.dtype) @ powers
 
 
 _GAUSS = np.polynomial.legendre.leggauss(ROWS)
-_WEIGHTS = 0.5 * _GAUSS[1] @ lagrange(LEVELS, 0.5 + 0.5 * _GAUSS[0])
+_WEIGHTS = 0.5 * lagrange(LEVELS, 0.5 + 0.5 * _GAUSS[0]) @ _GAUSS[1]
 
 
 @dataclass(frozen=True)
