@@ -1,6 +1,6 @@
 """Long jobs are generators that yield their progress. To cancel one, stop stepping it."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -19,11 +19,11 @@ class Progress:
 Job = Generator[Progress, None, Result]
 
 
-def finish(job: Job[Result]) -> Result:
-    """Run a job to its end."""
+def finish(job: Job[Result], show: Callable[[Progress], object] = lambda _: None) -> Result:
+    """Run a job to its end, showing each step."""
     try:
         while True:
-            next(job)
+            show(next(job))
     except StopIteration as end:
         return end.value
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ..jobs import Job, Result
+from ..jobs import Job, Progress, Result, finish
 
 _BAR = "{desc:<24}{percentage:3.0f}% |{bar:30}| {elapsed}, {remaining} left"
 
@@ -21,15 +21,14 @@ def watch(job: Job[Result]) -> Result:
         closing(job),
         tqdm(desc="Starting", total=1, bar_format=_BAR, leave=False, miniters=0, **pace) as bar,
     ):
-        try:
-            while True:
-                progress = next(job)
-                if progress.stage != bar.desc:
-                    bar.desc, bar.n = progress.stage, 0
-                    bar.last_print_n, bar.start_t = 0, bar.last_print_t
-                bar.update(progress.done / progress.total - bar.n)
-        except StopIteration as end:
-            return end.value
+
+        def show(progress: Progress) -> None:
+            if progress.stage != bar.desc:
+                bar.desc, bar.n = progress.stage, 0
+                bar.last_print_n, bar.start_t = 0, bar.last_print_t
+            bar.update(progress.done / progress.total - bar.n)
+
+        return finish(job, show)
 
 
 def table(rows: list[list[str]]) -> str:

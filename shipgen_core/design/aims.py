@@ -7,7 +7,7 @@ import numpy as np
 
 from ..diffusion.guidance import Bound, Performance, upper_bound
 from ..diffusion.regressor import Regressor
-from ..hull.parameters import SHIPD_LENGTH, Array
+from ..hull.parameters import SHIPD_LENGTH, Array, Indices, Mask
 from ..measure.evaluation import DEFAULT_KG
 from ..measure.objectives import OBJECTIVES
 from .request import DEFAULT_GM, Request
@@ -107,9 +107,18 @@ class Aims:
             favour = DEFAULT_FAVOUR
         return (labels - self.regressor.mean) / self.regressor.deviation @ self._vector(favour)
 
+    def _missed(self, labels: Array) -> dict[str, Mask]:
+        """For each bound, the rows that do not meet it."""
+        return {name: ~(bound(labels)[0] <= 0) for name, bound in self.bounds.items()}
+
+    def within(self, labels: Array) -> Indices:
+        """The rows that meet every bound."""
+        missed = [np.zeros(len(labels), dtype=bool), *self._missed(labels).values()]
+        return np.flatnonzero(~np.any(missed, axis=0))
+
     def obstacle(self, labels: Array) -> str:
         """Which demand turned most of these hulls away, and the best value reached."""
-        missed = {name: bound(labels)[0] > 0 for name, bound in self.bounds.items()}
+        missed = self._missed(labels)
         if not any(rows.any() for rows in missed.values()):
             return f"too few proposals passed the checks with gamma at {self.request.gamma:g}"
         name = max(missed, key=lambda name: missed[name].sum())

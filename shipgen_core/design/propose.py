@@ -6,7 +6,7 @@ import numpy as np
 
 from ..diffusion.model import Model
 from ..diffusion.regressor import Regressor
-from ..diffusion.sampler import BATCH, Sampler
+from ..diffusion.sampler import BATCH, PAPER_STEPS, STEPS, Sampler
 from ..errors import ShipGenError
 from ..hull.checks import passes
 from ..hull.parameters import Array
@@ -20,7 +20,7 @@ _EXAMPLES = 1024  # hulls on which a user's objective is learned
 def propose(aims: Aims, model: Model, count: int, rng: np.random.Generator) -> Job[Array]:
     """(count, 45) design vectors with LOA = 10."""
     request, paper = aims.request, aims.request.update == "paper"
-    steps = request.steps or (1000 if paper else Sampler.steps)
+    steps = request.steps or (PAPER_STEPS if paper else STEPS)
     sampler, batches = Sampler(steps, request.gamma, aims.strength, paper), []
     for start in range(0, count, BATCH):
         size = min(BATCH, count - start)

@@ -8,7 +8,7 @@ from ..diffusion.model import Model
 from ..diffusion.sampler import BATCH
 from ..errors import ShipGenError
 from ..hull.checks import Grade, passes
-from ..hull.parameters import SHIPD_LENGTH, Array, Indices
+from ..hull.parameters import SHIPD_LENGTH, Array
 from ..hull.repair import repair
 from ..jobs import Job, Progress, staged
 from ..measure.evaluation import Condition, Evaluation, evaluate_each
@@ -64,12 +64,6 @@ def _measure(request: Request, hulls: Array, columns: int) -> Job[Array]:
     return labels
 
 
-def _within(aims: Aims, labels: Array) -> Indices:
-    """The rows that meet every bound."""
-    past = [bound(labels)[0] for bound in aims.bounds.values()]
-    return np.flatnonzero(np.max([np.zeros(len(labels)), *past], axis=0) <= 0)
-
-
 def _describe(aims: Aims, hulls: Array, labels: Array, speeds: list[float]) -> Job[list[Hull]]:
     hulls[:, 0] = aims.scale(labels)
     evaluations = evaluate_each(hulls, Condition(kg=aims.request.kg, speeds=speeds))
@@ -101,14 +95,14 @@ def search(request: Request, model: Model) -> Job[Fleet]:
         job = _measure(request, found[-1], len(aims.regressor.names))
         labels = yield from staged(job, "Designing", proposed + size / 3, size / 1.5, total)
         measured.append(labels)
-        proposed, accepted = proposed + size, accepted + len(_within(aims, labels))
+        proposed, accepted = proposed + size, accepted + len(aims.within(labels))
         if proposed >= _PATIENCE * wanted or (proposed >= BATCH and not accepted):
             break
 
     hulls, labels = np.vstack(found), np.vstack(measured)
     if not accepted:
         raise ShipGenError(f"no hull meets the request: {aims.obstacle(labels)}")
-    rows = _within(aims, labels)
+    rows = aims.within(labels)
     best = rows[aims.score(labels[rows]).argsort()[: request.count]]
     critical = float(np.sqrt(GRAVITY * (request.length or SHIPD_LENGTH)))
     speed = request.speed or DEFAULT_FROUDE * critical

@@ -15,6 +15,7 @@ from .model import Model
 from .network import Floats, forward, level
 from .normaliser import WIDTH
 
+STEPS, PAPER_STEPS = 48, 1000
 BATCH = 256  # larger batches fall out of the cache
 # The classifier's weight at γ = 1. It fades at angles above the onset, or it would steer away
 # from whole kinds of hull, but keeps a floor in step with the performance guide that it opposes.
@@ -31,16 +32,17 @@ class Sampler:
     gradients are added whole at each step, and γ also damps the noise.
     """
 
-    steps: int = 48
-    gamma: float = 0.5
-    strength: float = 1.0  # of the performance weights
-    paper: bool = False
+    steps: int
+    gamma: float
+    strength: float  # of the performance weights
+    paper: bool
 
     def angles(self) -> Array:
         """(steps + 1,), from nearly pure noise down to zero."""
         if self.paper:
-            betas = np.linspace(1e-4, 0.02, 1000)
-            kept = np.cumprod(1 - betas)[np.linspace(999, 0, self.steps).round().astype(int)]
+            betas = np.linspace(1e-4, 0.02, PAPER_STEPS)
+            taken = np.linspace(PAPER_STEPS - 1, 0, self.steps).round().astype(int)
+            kept = np.cumprod(1 - betas)[taken]
             return np.append(np.arccos(np.sqrt(kept)), 0)
         return np.append(np.linspace(1.47**0.5, 0.012**0.5, self.steps) ** 2, 0)
 

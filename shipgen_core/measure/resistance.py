@@ -54,8 +54,6 @@ def resistance(
     slices: Slices, afloat: Hydrostatics, speeds: Array, water: Water
 ) -> tuple[Resistance, ...]:
     """At each of the positive speeds, m/s, at the draft of `afloat`."""
-    if not len(speeds):
-        return ()
     pressure, k0 = 0.5 * water.density * speeds**2, GRAVITY / speeds**2
     wave = pressure * wave_drag_area(slices, np.array([afloat.draft]), k0[None], open_stern=True)[0]
     reynolds = speeds * afloat.lwl / water.viscosity

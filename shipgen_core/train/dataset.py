@@ -69,10 +69,8 @@ def _shard_path(folder: Path, index: int) -> Path:
 
 
 def _make_shard(recipe: Recipe, index: int) -> tuple[Array, Array, Array]:
-    rng, size = (
-        np.random.default_rng([recipe.seed, index]),
-        min(SHARD, recipe.count - index * SHARD),
-    )
+    rng = np.random.default_rng([recipe.seed, index])
+    size = min(SHARD, recipe.count - index * SHARD)
     hulls, rejects = draw(recipe.space, size, rng)
     if recipe.space == "fair" and index % _BRED_EVERY == _BRED_EVERY - 1:
         hulls, labels = breed(size, index // _BRED_EVERY, rng)
@@ -97,16 +95,17 @@ def make_dataset(folder: Path, recipe: Recipe) -> Job[None]:
         raise ShipGenError(f"{folder} holds another data set ({options}); choose another folder")
 
     missing = [index for index in range(recipe.shards) if not _shard_path(folder, index).exists()]
-    yield Progress("Labelling hulls", recipe.shards - len(missing), recipe.shards)
+    present = recipe.shards - len(missing)
+    yield Progress("Labelling hulls", present, recipe.shards)
     if missing:
         workers = min(len(missing), multiprocessing.cpu_count())
         with multiprocessing.get_context("spawn").Pool(workers, _start_worker) as pool:
             # Only this process writes, so ending the workers can leave no scratch file behind.
             shards = pool.imap(partial(_make_shard, recipe), missing)
-            for left, index, shard in zip(range(len(missing))[::-1], missing, shards, strict=True):
+            for made, (index, shard) in enumerate(zip(missing, shards, strict=True), 1):
                 with new_file(_shard_path(folder, index)) as stream:
                     np.savez(stream, hulls=shard[0], labels=shard[1], rejects=shard[2])
-                yield Progress("Labelling hulls", recipe.shards - left, recipe.shards)
+                yield Progress("Labelling hulls", present + made, recipe.shards)
 
 
 def _read_recipe(folder: Path) -> Recipe:
