@@ -18,13 +18,22 @@ class Option:
     choices: tuple[Any, ...] = ()  # allowed instead of, or beside, numbers in the range
     whole: bool = False
 
+    @property
+    def words(self) -> dict[str, Any]:
+        """The choices, as people type them."""
+        either = (
+            {"yes": True, "on": True, "no": False, "off": False} if True in self.choices else {}
+        )
+        return {str(choice).lower(): choice for choice in self.choices} | either
+
     def check(self, name: str, value: Any) -> None:
         if any(type(value) is type(choice) and value == choice for choice in self.choices):
             return
         allowed = [str(choice) for choice in self.choices if choice is not None]
         if self.range:
             low, high = self.range
-            if isinstance(value, Integral if self.whole else Real) and low <= value <= high:  # type: ignore[operator]
+            numeric = isinstance(value, Integral if self.whole else Real) and value is not True
+            if numeric and low <= value <= high:
                 return
             kind = "a whole number" if self.whole else "a number"
             allowed.insert(0, f"{kind} from {low:,.10g} to {high:,.10g} {self.unit}".strip())

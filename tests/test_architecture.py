@@ -7,7 +7,7 @@ from pathlib import Path
 
 CORE = Path(__file__).resolve().parents[1] / "shipgen_core"
 LAYERS = [
-    *("errors", "jobs", "options", "arrays", "hull", "surface", "measure", "diffusion"),
+    *("errors", "jobs", "options", "arrays", "hull", "surface", "survey", "measure", "diffusion"),
     *("design", "report", "files", "train", "__init__", "cli", "__main__"),
 ]
 

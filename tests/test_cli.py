@@ -122,7 +122,7 @@ def test_export(shipgen, file):
         ("evaluate missing.csv", "missing.csv"),
         ("export FILE --row 9 a.stl", "rows 0 to 3"),
         ("export FILE --row 1 a.stl", "row 1: the hull is not sound"),
-        ("export FILE a.dwg", ".stl, .obj, .ply"),
+        ("export FILE a.dwg", ".stl, .obj, .ply, .step"),
         ("train . --out model.npz", "not a data set"),
     ],
 )

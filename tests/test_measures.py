@@ -12,7 +12,8 @@ from shipgen_core.measure.evaluation import Condition, evaluate_each
 from shipgen_core.measure.hydrostatics import hydrostatics
 from shipgen_core.measure.michell import wave_drag_area
 from shipgen_core.measure.objectives import DRAFTS, objectives_of
-from shipgen_core.surface.slices import LEVELS, Resolution, Slices, slice_hulls
+from shipgen_core.surface.slices import LEVELS, Slices
+from shipgen_core.surface.slicing import Resolution, slice_hulls
 
 seeds = st.integers(0, 10**6)
 TRANSOM = {"Ls": 0, "SK_z": 0, "Bs": 1, "Bc_trans": 0.2}
@@ -32,7 +33,7 @@ def wigley():
 
 
 def test_wigley_hydrostatics(wigley):
-    afloat = hydrostatics(wigley, 0.0625)
+    afloat = hydrostatics(wigley)
     assert afloat.volume == approx(4 / 9 * 0.1 * 0.0625, rel=1e-4)
     assert afloat.wetted_area == approx(0.148791, rel=2e-4)
     assert afloat.kb == approx(5 / 8 * 0.0625)
@@ -43,7 +44,7 @@ def test_wigley_hydrostatics(wigley):
 
 def test_wigley_wave_drag(wigley):
     froude = np.array([[0.25, 0.267, 0.289, 0.30, 0.316, 0.35, 0.408, 0.45]])
-    area = wave_drag_area(wigley, np.array([0.0625]), froude**-2.0, open_stern=False)
+    area = wave_drag_area([(wigley, 0)], np.array([0.0625]), froude**-2.0)
     known = [1.064, 0.976, 1.987, 2.14, 1.831, 1.2486, 3.030, 4.154]
     assert 1000 * area[0] / 0.148791 == approx(known, rel=0.003)
 
@@ -58,7 +59,9 @@ def test_wedge_wave_drag_against_direct_quadrature(froude, open_stern):
     along = breadth * ((not open_stern) - (np.exp(1j * k) - 1) / (1j * k))
     down = -np.expm1(-draft * k * k / k0) * k0 / k**2
     exact = 8 / np.pi * np.mean(np.abs(along * down * k) ** 2) * t[-1]
-    area = wave_drag_area(wedge, np.array([draft]), np.array([[k0]]), open_stern=open_stern)
+    area = wave_drag_area(
+        [(wedge if open_stern else wedge.closed(), 0)], np.array([draft]), np.array([[k0]])
+    )
     assert area[0, 0] == approx(exact, rel=0.03 if froude < 0.15 else 0.005)
 
 
@@ -81,7 +84,9 @@ def test_transom_is_wetted_and_runs_dry_at_speed(hull):
     slow, fast = e.resistance
     assert slow.transom == approx(0.2 * 0.5 * 999.1 * 0.1**2 * 1.0, rel=0.01)
     assert fast.transom == approx(999.1 * 9.81 * 0.25 * 1.0)
-    assert fast.total == approx(fast.wave + fast.friction + fast.transom)
+    assert fast.total == approx(
+        fast.wave + fast.friction + fast.form + fast.transom + fast.roughness
+    )
     assert fast.power == approx(20 * fast.total)
 
 

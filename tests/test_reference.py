@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 import shipgen_core as shipgen
 from shipgen_core.hull.checks import passes
 from shipgen_core.measure.objectives import DRAFTS, wave_coefficients
-from shipgen_core.surface.slices import slice_hulls
+from shipgen_core.surface.slicing import slice_hulls
 
 
 def test_constraint_values(reference):

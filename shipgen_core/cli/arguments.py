@@ -1,33 +1,33 @@
 """Command-line options, built from the dataclasses that define them."""
 
 import argparse
-import re
 from collections.abc import Callable
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-from ..measure.resistance import KNOT
+from ..errors import ShipGenError
+from ..files.briefs import parse_speed
+from ..files.surfaces import read_any
+from ..files.tables import HullTable
+from ..hull.parameters import faults
 from ..options import Option, options_of
-
-_SPEED_UNITS = {"": KNOT, "kn": KNOT, "kt": KNOT, "knots": KNOT, "m/s": 1.0, "km/h": 1 / 3.6}
-SPEED_HELP = "in knots, or as 10.3m/s"
+from ..survey.axes import UNITS, Reading
+from ..survey.shape import Shape
 
 
 def speed(text: str) -> float:
-    """m/s, from a bare number of knots or a number with its unit."""
-    match = re.fullmatch(r"([-+.\d]+(?:e[-+]?\d+)?) *(\S*)", text.strip().lower())
-    if not match or match[2] not in _SPEED_UNITS:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a speed; give it {SPEED_HELP}")
-    return float(match[1]) * _SPEED_UNITS[match[2]]
+    try:
+        return parse_speed(text)
+    except ShipGenError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
 
 
 def _reader(option: Option) -> Callable[[str], Any]:
-    words = {str(choice).lower(): choice for choice in option.choices}
-
     def number(text: str) -> Any:
-        if text.lower() in words or not option.range:
-            return words.get(text.lower(), text)
-        return speed(text) if option.unit == "m/s" else int(text) if option.whole else float(text)
+        if text.lower() in option.words or not option.range:
+            return option.words.get(text.lower(), text)
+        return int(text) if option.whole else float(text)
 
     number.__name__ = "whole number" if option.whole else "number"  # argparse's word for it
     return number
@@ -36,23 +36,45 @@ def _reader(option: Option) -> Callable[[str], Any]:
 def add_options(parser: argparse.ArgumentParser, settings: type) -> None:
     for name, option in options_of(settings).items():
         default = getattr(settings, name)
-        unit = SPEED_HELP if option.unit == "m/s" else option.unit and f"in {option.unit}"
-        notes = [option.help, unit, "" if default is None else f"default: {default}"]
+        notes = [
+            option.help,
+            option.unit and f"in {option.unit}",
+            "" if default is None else f"default: {default}",
+        ]
+        words = ["yes", "no"] if True in option.choices else filter(None, option.choices)
         parser.add_argument(
-            f"--{name}",
+            f"--{name.replace('_', '-')}",
             type=_reader(option),
-            default=default,
+            default=argparse.SUPPRESS,
             help="; ".join(filter(None, notes)),
-            metavar=None if option.range else "|".join(option.choices),
+            metavar=None if option.range else "|".join(words),
         )
 
 
 def given_options(arguments: argparse.Namespace, settings: type) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in options_of(settings)}
+    return {name: value for name, value in vars(arguments).items() if name in options_of(settings)}
 
 
-def add_file(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="hull parameters, as CSV or .npy")
+def add_file(parser: argparse.ArgumentParser, shapes: bool = False) -> None:
+    others = ", or a mesh, a CAD file or a table of offsets" * shapes
+    parser.add_argument("file", type=Path, help=f"hull parameters, as CSV or .npy{others}")
+
+
+def read_file(arguments: argparse.Namespace) -> HullTable | Shape:
+    """The file of `add_file`, by the options of `Reading`."""
+    reading = Reading(**given_options(arguments, Reading))
+    source = read_any(arguments.file, **vars(reading))
+    if isinstance(source, Shape):
+        return source
+    if reading.up or reading.bow:
+        raise ShipGenError("--up and --bow are for meshes; parameters have their own axes")
+    source.hulls[:, 0] *= reading.scale * UNITS[reading.units or "m"]
+    return HullTable(source.hulls, faults(source.hulls) | source.errors)
+
+
+def free_folder(name: str, overwrite: bool) -> Path:
+    names = chain([name], (f"{name}-{number}" for number in count(2)))
+    return next(path for path in map(Path, names) if overwrite or not path.exists())
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

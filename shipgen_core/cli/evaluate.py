@@ -1,49 +1,53 @@
-"""Measure each hull in a file: hydrostatics, resistance and the objectives."""
+"""Measure the hulls in a file of any kind: hydrostatics, resistance and stability."""
 
 import argparse
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..errors import ShipGenError
-from ..files.tables import HullTable, read_table
-from ..hull.parameters import faults
-from ..measure.evaluation import Condition, evaluate_each
+from ..files.atomic import new_file, require_free
+from ..files.briefs import SPEED_HELP
+from ..files.results import DRAWN
+from ..files.tables import HullTable
+from ..files.text import naming
+from ..measure.evaluation import Condition, Evaluation, evaluate_each, evaluate_shape
 from ..measure.objectives import objectives
-from ..measure.resistance import KNOT
-from ..options import Option
-from ..report.summary import figure
-from .arguments import SPEED_HELP, add_file, add_json, add_options, given_options, speed
+from ..report import summary
+from ..report.page import page, section
+from ..report.subject import subject
+from ..survey.axes import Reading
+from .arguments import (
+    add_file,
+    add_json,
+    add_options,
+    add_overwrite,
+    given_options,
+    read_file,
+    speed,
+)
 from .terminal import print_rows, table
 
-_SCALE = Option("multiply the hull's size by this; the draft is after scaling", range=(1e-4, 1e4))
 _CHUNK = 64
-_FIGURES = (
-    {"length": "m", "beam": "m", "depth": "m", "draft": "m", "lwl": "m", "bwl": "m"},
-    {"volume": "m³", "displacement": "t", "wetted_area": "m²", "waterplane_area": "m²"},
-    {"lcb": "m", "lcf": "m", "kb": "m", "km": "m", "kg": "m", "gm": "m"},
-    {"block_coefficient": "", "ixx": "m⁴", "iyy": "m⁴"},
-)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_file(parser)
-    parser.add_argument(
-        "--speed",
-        type=speed,
-        action="extend",
-        nargs="+",
-        help=f"one or more, {SPEED_HELP} (default: Fn 0.10 to 0.45)",
-    )
+    add = parser.add_argument
+    add_file(parser, shapes=True)
+    help = f"one or more, {SPEED_HELP} (default: Fn 0.10 to 0.45)"
+    add("--speed", type=speed, action="extend", nargs="+", help=help)
     add_options(parser, Condition)
-    parser.add_argument("--scale", type=float, default=1.0, help=_SCALE.help)
+    add_options(parser, Reading)
+    add("--quick", action="store_true", help="leave out the hydrostatic table and the GZ curve")
+    add("--report", type=Path, metavar="PAGE", help="also write an HTML report, with drawings")
+    add_overwrite(parser)
     add_json(parser)
 
 
-def _records(file: HullTable, scale: float, condition: Condition) -> Iterator[dict[str, Any]]:
-    file.hulls[:, 0] *= scale
-    errors = faults(file.hulls) | file.errors
+def _records(file: HullTable, condition: Condition) -> Iterator[dict[str, Any]]:
+    errors = dict(file.errors)
     for start in range(0, len(file.hulls), _CHUNK):
         chunk = range(len(file.hulls))[start : start + _CHUNK]
         rows = [row for row in chunk if row not in errors]
@@ -60,24 +64,56 @@ def _records(file: HullTable, scale: float, condition: Condition) -> Iterator[di
                 }
 
 
+def _evaluation(record: dict[str, Any]) -> Evaluation:
+    return Evaluation(**{k: v for k, v in record.items() if k not in ("row", "objectives")})
+
+
 def _describe(record: dict[str, Any]) -> str:
-    lines = [
-        ", ".join(f"{name} {figure(record[name])} {unit}".strip() for name, unit in group.items())
-        for group in _FIGURES
+    e = _evaluation(record)
+    groups = [
+        *summary.particulars(e),
+        {k: summary.figure(v) for k, v in record.get("objectives", {}).items()},
     ]
-    box = record["box"]
-    lines.append(f"MaxBox {' x '.join(map(figure, (box.length, box.breadth, box.height)))} m")
-    lines.append(", ".join(f"{name} {figure(v)}" for name, v in record["objectives"].items()))
-    curve = [["knots", "Fn", "wave N", "friction N", "transom N", "total N", "power kW"]]
-    for r in record["resistance"]:
-        values = r.speed / KNOT, r.froude, r.wave, r.friction, r.transom, r.total, r.power / 1000
-        curve.append([figure(value) for value in values])
-    lines += [*table(curve).splitlines(), *(f"Note: {warning}" for warning in record["warnings"])]
-    return "\n  ".join([f"row {record['row']}", *lines])
+    lines = [
+        ", ".join(f"{name} {text}" for name, text in group.items()) for group in groups if group
+    ]
+    lines += ["", table(summary.resistance_table(e.resistance))]
+    if e.stability:
+        tables = (
+            summary.hydrostatic_table(e.table),
+            summary.gz_table(e.stability),
+            summary.criteria_table(e.stability),
+        )
+        lines += [f"\n{table(rows)}" for rows in tables] + ["", summary.floating(e.stability)]
+    lines += [f"Note: {warning}" for warning in e.warnings]
+    return (
+        "\n".join([str(e.source or f"row {record['row']}"), *lines])
+        .replace("\n", "\n  ")
+        .replace("  \n", "\n")
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    _SCALE.check("scale", arguments.scale)
-    condition = Condition(**given_options(arguments, Condition), speeds=arguments.speed)
-    records = _records(read_table(arguments.file), arguments.scale, condition)
-    return print_rows(arguments.file, records, arguments.json, _describe)
+    given = given_options(arguments, Condition)
+    condition = Condition(**given, speeds=arguments.speed, curves=not arguments.quick)
+    if arguments.report:
+        require_free(arguments.report, arguments.overwrite)
+    source, sections = read_file(arguments), []
+    if isinstance(source, HullTable):
+        records = _records(source, condition)
+    else:
+        with naming(arguments.file):
+            records = iter([vars(evaluate_shape(source, condition))])
+
+    def drawn() -> Iterator[dict[str, Any]]:
+        for row, record in enumerate(records):
+            if arguments.report and "error" not in record and len(sections) < DRAWN:
+                hull = subject(source.hulls[row] if isinstance(source, HullTable) else source)
+                sections.append(section(row, hull, _evaluation(record)))
+            yield record
+
+    status = print_rows(arguments.file, drawn(), arguments.json, _describe)
+    if sections:
+        with new_file(arguments.report, arguments.overwrite) as stream:
+            stream.write(page(arguments.file.name, sections).encode(errors="replace"))
+    return status

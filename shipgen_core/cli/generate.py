@@ -1,26 +1,25 @@
-"""Generate ranked hulls, with meshes and a report."""
+"""Generate ranked hulls to a brief, with meshes and a report."""
 
 import argparse
 import json
 import sys
-from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-from ..design.api import prepare
+from ..design.api import design, prepare
 from ..design.propose import raw_vectors
 from ..design.request import Request
-from ..design.search import search
 from ..diffusion.model import Model
 from ..errors import ShipGenError
 from ..files.atomic import new_files
+from ..files.briefs import SPEED_HELP, amended, hull_in, parameter_name, preset, presets, read_brief
 from ..files.geometry import MESH_FORMATS
 from ..files.results import DRAWN, earlier_results, saving
 from ..files.tables import write_hulls
 from ..hull.parameters import NAMES
 from ..measure.scores import SCORES
 from ..report.summary import provenance, ranking
-from .arguments import add_json, add_options, add_overwrite, given_options
+from .arguments import add_json, add_options, add_overwrite, free_folder, given_options, speed
 from .terminal import table, watch
 
 _PRINTED = 40
@@ -29,6 +28,23 @@ _PRINTED = 40
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, help="folder for the results (default: hulls, then hulls-2 and so on)")
+    add("--preset", help=f"start from a brief of ours: {', '.join(presets())}")
+    add("--brief", type=Path, metavar="FILE", help="start from a brief in a TOML file")
+    add(
+        "--speed",
+        type=speed,
+        nargs="+",
+        help=f"or the ends of a range; {SPEED_HELP} (default: Fn 0.25)",
+    )
+    add(
+        "--box",
+        type=float,
+        nargs=3,
+        metavar=("L", "B", "H"),
+        help="must fit inside, up to the deck; in m",
+    )
+    add("--fix", action="append", metavar="PARAMETER=VALUE", help="hold a parameter; repeatable")
+    add("--like", metavar="FILE[:ROW]", help="make variations on a hull from a parameter file")
     add(
         "--favour",
         action="append",
@@ -64,9 +80,19 @@ def _favour(texts: list[str] | None) -> Any:
     return texts and _pairs("favour", [] if texts == ["none"] else texts)
 
 
-def _free_folder() -> Path:
-    names = chain(["hulls"], (f"hulls-{number}" for number in count(2)))
-    return next(path for path in map(Path, names) if not path.exists())
+def _brief(arguments: argparse.Namespace) -> dict[str, Any]:
+    """A preset, a file and the options, each amending the one before."""
+    given = given_options(arguments, Request)
+    if arguments.speed:
+        given["speed"] = arguments.speed if len(arguments.speed) > 1 else arguments.speed[0]
+    if arguments.box:
+        given["box"] = arguments.box
+    if arguments.fix:
+        given["fix"] = {parameter_name(k): v for k, v in _pairs("fix", arguments.fix).items()}
+    if arguments.like:
+        given["like"] = hull_in(arguments.like)
+    brief = preset(arguments.preset) if arguments.preset else {}
+    return amended(amended(brief, read_brief(arguments.brief) if arguments.brief else {}), given)
 
 
 def _named(parameters: Any) -> dict[str, Any]:
@@ -85,20 +111,20 @@ def _raw(request: Request, model: Model, out: Path, earlier: list[Path], as_json
 
 def run(arguments: argparse.Namespace) -> int:
     request = Request(
-        **given_options(arguments, Request),
+        **_brief(arguments),
         favour=_favour(arguments.favour),
         limit=_pairs("limit", arguments.limit or []),
     )
     if arguments.drawn < 0:
         raise ShipGenError(f"--drawn must not be negative, but is {arguments.drawn}")
-    out = arguments.out or (Path("hulls") if arguments.overwrite else _free_folder())
+    out = arguments.out or free_folder("hulls", arguments.overwrite)
     earlier = earlier_results(out, arguments.overwrite)
     request, model = prepare(request, arguments.model)
     if arguments.raw:
         _raw(request, model, out, earlier, arguments.json)
         return 0
 
-    fleet = watch(search(request, model))
+    fleet = watch(design(request, model))
     watch(saving(fleet, out, arguments.format, arguments.drawn, arguments.overwrite))
     if arguments.json:
         records = [

@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -10,9 +11,9 @@ from typing import NoReturn
 
 from .. import __version__
 from ..errors import ShipGenError
-from . import check, dataset, evaluate, export, generate, train
+from . import check, dataset, evaluate, export, fit, generate, train
 
-COMMANDS = (generate, check, evaluate, export, dataset, train)
+COMMANDS = (generate, check, evaluate, export, fit, dataset, train)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -37,7 +38,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")  # not every console has m³
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are removed
     try:
-        arguments = _parser().parse_args(argv)
+        # argparse would take the -x of `--bow -x` for an option.
+        line = "\0".join(sys.argv[1:] if argv is None else argv)
+        line = re.sub(r"(--bow|--up)\0(-[xyzXYZ])(?![^\0])", r"\1=\2", line)
+        arguments = _parser().parse_args(line.split("\0") if line else [])
         return int(arguments.run(arguments))
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -10,7 +10,8 @@ from ..diffusion.regressor import Regressor
 from ..hull.parameters import SHIPD_LENGTH, Array, Indices, Mask
 from ..measure.evaluation import DEFAULT_KG
 from ..measure.objectives import OBJECTIVES
-from .request import DEFAULT_GM, Request
+from .brief import DEFAULT_GM
+from .request import Request
 
 DEFAULT_FAVOUR = {"specific_drag": 1.0}
 USUAL_DEPTH = 0.15  # of LOA; with no aims given, deeper hulls would be tubs rather than ships
@@ -25,6 +26,7 @@ class Aims:
 
     request: Request
     regressor: Regressor
+    hints: tuple[Bound, ...] = ()  # that only steer
 
     def column(self, name: str) -> int:
         return self.regressor.names.index(name)
@@ -94,9 +96,9 @@ class Aims:
             )
         else:
             weights = np.tile(self._vector(favour), (count, 1))
-        if not weights.any() and not self.bounds:
+        if not weights.any() and not self.bounds and not self.hints:
             return None
-        return Performance(self.regressor, weights, tuple(self.bounds.values()))
+        return Performance(self.regressor, weights, (*self.bounds.values(), *self.hints))
 
     def score(self, labels: Array) -> Array:
         """(n,): the weighted objectives, in standard deviations from the data set's means."""

@@ -7,10 +7,12 @@ from typing import Any
 
 from ..diffusion.model import Model, load_model, shipped_model
 from ..hull.parameters import Array
-from ..jobs import finish
+from ..jobs import Job, finish
+from .fleet import Fleet
 from .propose import raw_vectors
 from .request import Request
-from .search import Fleet, search
+from .search import search
+from .shape import shape
 
 
 def prepare(request: Request, model: Path | str | None = None) -> tuple[Request, Model]:
@@ -20,9 +22,13 @@ def prepare(request: Request, model: Path | str | None = None) -> tuple[Request,
     return replace(request, seed=seed, space=loaded.space), loaded
 
 
+def design(request: Request, model: Model) -> Job[Fleet]:
+    return (shape if request.shaped else search)(request, model)
+
+
 def generate(count: int = 16, *, model: Path | str | None = None, **request: Any) -> Fleet:
     """Checked, measured hulls, best first. The keywords are the fields of `Request`."""
-    return finish(search(*prepare(Request(count, **request), model)))
+    return finish(design(*prepare(Request(count, **request), model)))
 
 
 def sample(count: int = 16, *, model: Path | str | None = None, **request: Any) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..diffusion.model import Model
 from ..diffusion.regressor import Regressor
-from ..diffusion.sampler import BATCH, PAPER_STEPS, STEPS, Sampler
+from ..diffusion.sampler import BATCH, PAPER_STEPS, STEPS, Given, Sampler
 from ..errors import ShipGenError
 from ..hull.checks import passes
 from ..hull.parameters import Array
@@ -17,14 +17,16 @@ from .request import Objective, Request
 _EXAMPLES = 1024  # hulls on which a user's objective is learned
 
 
-def propose(aims: Aims, model: Model, count: int, rng: np.random.Generator) -> Job[Array]:
+def propose(
+    aims: Aims, model: Model, count: int, rng: np.random.Generator, given: Given | None = None
+) -> Job[Array]:
     """(count, 45) design vectors with LOA = 10."""
     request, paper = aims.request, aims.request.update == "paper"
     steps = request.steps or (PAPER_STEPS if paper else STEPS)
     sampler, batches = Sampler(steps, request.gamma, aims.strength, paper), []
     for start in range(0, count, BATCH):
         size = min(BATCH, count - start)
-        job = sampler.sample(model, size, rng, aims.guide(size, rng))
+        job = sampler.sample(model, size, rng, aims.guide(size, rng), given)
         batches.append((yield from staged(job, "Sampling", start, size, count)))
     return model.normaliser.decode(np.vstack(batches))
 
@@ -56,8 +58,8 @@ def learn_objectives(request: Request, model: Model, rng: np.random.Generator) -
 
 def raw_vectors(request: Request, model: Model) -> Job[Array]:
     """The sampler's own vectors. They are guided to stability only if a KG or GM is given."""
-    if request.length is not None:
-        raise ShipGenError("length needs measured hulls, so it cannot be set for raw vectors")
+    for name in ["length"] * (request.length is not None) + request.demands:
+        raise ShipGenError(f"{name} needs measured hulls, so it cannot be set for raw vectors")
     if request.gm == "auto" and request.kg is None:
         request = replace(request, gm=None)
     rng = np.random.default_rng(request.seed)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields
 from numbers import Real
 from typing import Literal
 
@@ -11,20 +11,20 @@ from numpy.typing import ArrayLike
 from ..diffusion.model import SPACES
 from ..errors import ShipGenError
 from ..hull.parameters import NAMES, Array, name_key
-from ..measure.evaluation import KG_HELP, SPEED, Evaluation
-from ..measure.resistance import Resistance
+from ..measure.evaluation import Evaluation
+from ..measure.powering import Resistance
 from ..measure.scores import LABELS, SCORES
-from ..options import check_options, option
+from ..options import option
+from .brief import Brief
 
-DEFAULT_GM = 0.05  # of the depth
-_FIGURES = [figure.name for figure in (*fields(Evaluation), *fields(Resistance))]
+_FIGURES = [f.name for f in (*fields(Evaluation), *fields(Resistance)) if f.default is MISSING]
 _TAKEN = {name_key(name) for name in (*NAMES, *LABELS, *_FIGURES, "score", "shipgen_format")}
 Objective = Callable[[Array], ArrayLike]  # (n, 45) sound hulls with LOA = 10, to (n,) values
 
 
 @dataclass(frozen=True)
-class Request:
-    """`favour` weights the objectives and `limit` bounds them from above, both by name.
+class Request(Brief):
+    """A brief, and how to search. `favour` weights the objectives and `limit` bounds them from above, both by name.
 
     Without `favour`, fair hulls are steered gently to a low specific drag, and Ship-D hulls are
     not steered. `objectives` adds functions of your own under new names.
@@ -38,23 +38,6 @@ class Request:
         whole=True,
     )
     space: str = option("fair", "fair hulls, or Ship-D's whole space", choices=tuple(SPACES))
-    length: float | None = option(
-        None, "overall length with bulbs (default: 10 m without)", unit="m", range=(0.1, 1000)
-    )
-    speed: float | None = option(
-        None,
-        "the speed at which drag is tabulated (default: Fn 0.25)",
-        unit="m/s",
-        range=SPEED.range,
-    )
-    kg: float | None = option(None, KG_HELP, unit="m", range=(-1000, 1000))
-    gm: float | Literal["auto"] | None = option(
-        "auto",
-        f"least GM at the design draft; auto is {DEFAULT_GM} of the depth, none lifts the rule",
-        unit="m",
-        range=(0, 1000),
-        choices=("auto", None),
-    )
     gamma: float = option(0.5, "strength of the feasibility guide", range=(0, 1))
     strength: float | None = option(
         None,
@@ -70,7 +53,9 @@ class Request:
     objectives: Mapping[str, Objective] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        check_options(self)
+        super().__post_init__()
+        if self.demands and self.space != "fair":
+            raise ShipGenError(f"{self.demands[0]} is part of a brief, which needs the fair space")
         for name in self.objectives:
             if name_key(name) in _TAKEN:
                 raise ShipGenError(f"the name {name} is taken; give your objective another")
@@ -82,6 +67,12 @@ class Request:
             for name, weight in self.favour.items():
                 if weight < 0:
                     raise ShipGenError(f"favour {name}: a weight cannot be negative")
+
+    @property
+    def shaped(self) -> bool:
+        """Whether hulls are shaped to the brief. A speed alone does that, if nothing else steers."""
+        plain = self.favour is None and not self.limit and self.space == "fair"
+        return bool(self.demands) or (self.speed is not None and plain)
 
     def _check_numbers(self, setting: str, numbers: Mapping[str, float]) -> None:
         known = [*SCORES, *self.objectives]

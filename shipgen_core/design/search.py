@@ -1,6 +1,4 @@
-"""Geometry's part: check, repair, measure, filter and rank what the networks propose."""
-
-from dataclasses import dataclass
+"""Without a brief: check, repair, measure, filter and rank what the networks propose."""
 
 import numpy as np
 
@@ -8,73 +6,18 @@ from ..diffusion.model import Model
 from ..diffusion.sampler import BATCH
 from ..errors import ShipGenError
 from ..hull.checks import Grade, passes
-from ..hull.parameters import SHIPD_LENGTH, Array
+from ..hull.parameters import SHIPD_LENGTH
 from ..hull.repair import repair
-from ..jobs import Job, Progress, staged
-from ..measure.evaluation import Condition, Evaluation, evaluate_each
-from ..measure.resistance import GRAVITY
-from ..measure.scores import SCORES, label
+from ..jobs import Job, staged
+from ..measure.water import GRAVITY
 from .aims import Aims
-from .propose import call_objective, learn_objectives, propose
+from .fleet import CURVE, Fleet, measure, report_on
+from .propose import learn_objectives, propose
 from .request import Request
+from .target import DEFAULT_FROUDE
 
-DEFAULT_FROUDE = 0.25
-_CURVE = np.linspace(0.10, 0.45, 36)  # Froude numbers of each hull's drag curve
 _SURPLUS, _SPARES = 2, 64  # proposals: so many for each hull asked for, and these besides
 _PATIENCE = 5  # give up after this many times as many
-_STRIDE = 8  # hulls measured between reports of progress
-
-
-@dataclass(frozen=True)
-class Hull:
-    """A generated hull. Its evaluation's first speed is the fleet's; the drag curve follows."""
-
-    parameters: Array  # (45,)
-    score: float  # lower is better
-    objectives: dict[str, float]
-    evaluation: Evaluation
-
-
-@dataclass(frozen=True)
-class Fleet:
-    """Hulls, best first, and how they were found."""
-
-    request: Request
-    speed: float  # m/s
-    hulls: tuple[Hull, ...]
-    proposed: int
-    passed: int  # the checks, as proposed
-    repaired: int  # and after repair
-    accepted: int  # of those, within the limits and stable
-    shortfall: str  # why there are fewer hulls than were asked for, if there are
-
-    @property
-    def parameters(self) -> Array:
-        """(n, 45)."""
-        return np.array([hull.parameters for hull in self.hulls])
-
-
-def _measure(request: Request, hulls: Array, columns: int) -> Job[Array]:
-    labels = np.empty((len(hulls), columns))
-    for start in range(0, len(hulls), _STRIDE):
-        some = hulls[start : start + _STRIDE]
-        own = [call_objective(*named, some) for named in request.objectives.items()]
-        labels[start : start + _STRIDE] = np.column_stack([label(some), *own])
-        yield Progress("Measuring", start + len(some), len(hulls))
-    return labels
-
-
-def _describe(aims: Aims, hulls: Array, labels: Array, speeds: list[float]) -> Job[list[Hull]]:
-    hulls[:, 0] = aims.scale(labels)
-    evaluations = evaluate_each(hulls, Condition(kg=aims.request.kg, speeds=speeds))
-    names, described = [*SCORES, *aims.request.objectives], []
-    for row, (score, evaluation) in enumerate(zip(aims.score(labels), evaluations, strict=True)):
-        if isinstance(evaluation, ShipGenError):
-            raise evaluation
-        objectives = {name: float(labels[row, aims.column(name)]) for name in names}
-        described.append(Hull(hulls[row], float(score), objectives, evaluation))
-        yield Progress("Evaluating", row + 1, len(hulls))
-    return described
 
 
 def search(request: Request, model: Model) -> Job[Fleet]:
@@ -92,7 +35,7 @@ def search(request: Request, model: Model) -> Job[Fleet]:
         passed += int(passes(hulls, grade).sum())
         hulls = repair(hulls, grade)
         found.append(hulls[passes(hulls, grade)])
-        job = _measure(request, found[-1], len(aims.regressor.names))
+        job = measure(request, found[-1], len(aims.regressor.names))
         labels = yield from staged(job, "Designing", proposed + size / 3, size / 1.5, total)
         measured.append(labels)
         proposed, accepted = proposed + size, accepted + len(aims.within(labels))
@@ -105,8 +48,9 @@ def search(request: Request, model: Model) -> Job[Fleet]:
     rows = aims.within(labels)
     best = rows[aims.score(labels[rows]).argsort()[: request.count]]
     critical = float(np.sqrt(GRAVITY * (request.length or SHIPD_LENGTH)))
-    speed = request.speed or DEFAULT_FROUDE * critical
-    ranked = yield from _describe(aims, hulls[best], labels[best], [speed, *critical * _CURVE])
+    speed = DEFAULT_FROUDE * critical if request.speed is None else float(np.mean(request.speed))
+    hulls[:, 0] = aims.scale(labels)
+    ranked = yield from report_on(aims, hulls[best], labels[best], [speed, *critical * CURVE])
     shortfall = ""
     if accepted < request.count:
         shortfall = f"only {accepted} of {request.count} hulls were found: {aims.obstacle(labels)}"

@@ -25,6 +25,14 @@ _PAPER_ANGLE = 0.3  # the paper's guides do not know the noise level, so they al
 
 
 @dataclass(frozen=True)
+class Given:
+    """A condition, imposed by inpainting: each code follows its own noising down to an angle."""
+
+    codes: Array  # (44,) or (n, 44)
+    until: Array  # 0 holds a code to the end, and π/2 leaves it free
+
+
+@dataclass(frozen=True)
 class Sampler:
     """By default, guides tilt the learned distribution, whatever the number of steps.
 
@@ -72,13 +80,21 @@ class Sampler:
         return push
 
     def sample(
-        self, model: Model, count: int, rng: np.random.Generator, performance: Performance | None
+        self,
+        model: Model,
+        count: int,
+        rng: np.random.Generator,
+        performance: Performance | None,
+        given: Given | None = None,
     ) -> Job[Array]:
         """(count, 44) codes."""
         x = rng.standard_normal((count, WIDTH), dtype=np.float32)
         angles = self.angles().tolist()
         for step, (angle, after) in enumerate(zip(angles, angles[1:], strict=False)):
             cos, sin = float(np.cos(angle)), float(np.sin(angle))
+            if given:
+                noised = given.codes * cos + sin * rng.standard_normal(x.shape)
+                x = np.where(angle > given.until, noised, x).astype(np.float32)
             beta = 1 - (cos / float(np.cos(after))) ** 2
             noise = cos * forward(model.denoiser, x, level(angle)) + sin * x
             push = (self._nudge if self.paper else self._tilt)(model, performance, x, angle, beta)

@@ -23,18 +23,24 @@ def require_free(path: Path, overwrite: bool) -> None:
 
 
 @contextmanager
-def new_file(path: Path, overwrite: bool = False) -> Iterator[IO[bytes]]:
-    """A binary stream whose content takes the name `path` once it is complete."""
+def new_path(path: Path, overwrite: bool = False) -> Iterator[Path]:
+    """A scratch name, whose file takes the name `path` once it is complete."""
     require_free(path, overwrite)
     draft = _draft_of(path)
     try:
-        with draft.open("wb") as stream:
-            yield stream
-            stream.flush()
+        yield draft
+        with draft.open("r+b") as stream:
             os.fsync(stream.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def new_file(path: Path, overwrite: bool = False) -> Iterator[IO[bytes]]:
+    """The same, as a binary stream."""
+    with new_path(path, overwrite) as draft, draft.open("wb") as stream:
+        yield stream
 
 
 @contextmanager

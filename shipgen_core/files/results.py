@@ -1,9 +1,10 @@
 """The folder that `generate` writes: `hulls.csv`, meshes and `report.html`."""
 
 import re
+from math import nan
 from pathlib import Path
 
-from ..design.search import Fleet, Hull
+from ..design.fleet import Fleet, Hull
 from ..errors import ShipGenError
 from ..jobs import Job, Progress, finish
 from ..report.page import report
@@ -11,7 +12,7 @@ from .atomic import new_file, new_files, require_free
 from .geometry import MESH_FORMATS, export
 from .tables import write_hulls
 
-CSV_FORMAT = 1
+CSV_FORMAT = 2
 DRAWN = 100  # by default, only this many of the best hulls get a mesh and drawings
 _OURS = re.compile(rf"hulls\.csv|report\.html|hull-\d+\.({'|'.join(MESH_FORMATS)})")
 
@@ -29,11 +30,12 @@ def earlier_results(folder: Path, overwrite: bool) -> list[Path]:
 def measures(hull: Hull) -> dict[str, float]:
     """A hull's columns in `hulls.csv`, after its parameters."""
     figures = {k: v for k, v in vars(hull.evaluation).items() if isinstance(v, float | int)}
+    first = vars(hull.evaluation.resistance[0])
     return {
         **hull.objectives,
         "score": hull.score,
         **figures,
-        **vars(hull.evaluation.resistance[0]),
+        **{name: nan if value is None else value for name, value in first.items()},
     }
 
 

@@ -4,7 +4,7 @@ import csv
 import io
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -16,8 +16,8 @@ from numpy.typing import ArrayLike
 from ..errors import ShipGenError
 from ..hull.parameters import NAMES, SHIPD_LENGTH, Array, as_table, faults, name_key
 from .atomic import new_file
+from .text import MAX_BYTES, number, split
 
-MAX_BYTES = 1_000_000_000
 MAX_ROWS = 2_000_000
 _PREVIEW = 50  # lines that settle the separator, the header and the decimal mark
 _KEYS = [name_key(name) for name in NAMES]
@@ -31,14 +31,6 @@ class HullTable:
     errors: dict[int, str]
 
 
-def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-        while cells and not cells[-1].strip():
-            cells.pop()
-        if cells:
-            yield cells
-
-
 def _separator(lines: list[str]) -> str:
     """A comma may be a decimal mark, so it comes after the other separators."""
     widths = {mark: max(line.count(mark) for line in lines) for mark in ";\t|, "}
@@ -47,22 +39,13 @@ def _separator(lines: list[str]) -> str:
     )
 
 
-def _number(cell: str, decimal_comma: bool) -> float | None:
-    if "_" in cell or (decimal_comma and "." in cell):
-        return None
-    try:
-        return float((cell.replace(",", ".") if decimal_comma else cell).replace("\u2212", "-"))
-    except ValueError:
-        return None
-
-
 def _has_number(cells: list[str]) -> bool:
-    return any(_number(cell, "," in cell) is not None for cell in cells)
+    return any(number(cell, "," in cell) is not None for cell in cells)
 
 
 def _is_data(cells: list[str]) -> bool:
     """Mostly numbers, and not the column numbers that pandas writes for a header."""
-    numbers = [_number(cell, "," in cell) for cell in cells if cell.strip()]
+    numbers = [number(cell, "," in cell) for cell in cells if cell.strip()]
     return 2 * numbers.count(None) < len(numbers) > 1 and numbers != list(range(len(numbers)))
 
 
@@ -91,7 +74,7 @@ class _Layout:
         if len(cells) not in self.widths:
             raise ShipGenError(f"it has {len(cells)} columns instead of {self.widths[-1]}")
         values = [
-            SHIPD_LENGTH if column is None else _number(cells[column], self.decimal_comma)
+            SHIPD_LENGTH if column is None else number(cells[column], self.decimal_comma)
             for column in self.columns
         ]
         if None in values:
@@ -119,7 +102,7 @@ def _layout(preview: list[list[str]]) -> tuple[_Layout, int]:
     if not whole:
         raise ShipGenError(f"its rows have {width} columns; a hull has 45, or 44 without LOA")
     width = 45 if whole[45] >= whole[44] else 44
-    if width == 44 and all((_number(row[0], decimal_comma) or 0) > 1 for row in data):
+    if width == 44 and all((number(row[0], decimal_comma) or 0) > 1 for row in data):
         raise ShipGenError("its rows start with a length but have 44 columns instead of 45")
     positions: list[int | None] = [*[None] * (45 - width), *range(width)]
     return _Layout(positions, range(width, width + 1), decimal_comma), preview.index(data[0])
@@ -129,7 +112,7 @@ def _read_text(path: Path) -> HullTable:
     with path.open(encoding="utf-8-sig", errors="replace") as stream:
         lines = filter(None, (line.strip(" \n") for line in stream))
         head = list(islice(lines, _PREVIEW)) or [""]
-        rows = _split(chain(head, lines), _separator(head))
+        rows = split(chain(head, lines), _separator(head))
         preview = list(islice(rows, _PREVIEW))
         layout, first = _layout(preview)
         values, errors = array("d"), {}
@@ -143,14 +126,14 @@ def _read_text(path: Path) -> HullTable:
     return HullTable(np.frombuffer(values).reshape(-1, len(NAMES)), errors)
 
 
-def _read_npy(path: Path) -> HullTable:
+def read_npy(path: Path) -> Array:
     try:
         stored = np.lib.format.open_memmap(path, mode="r")
     except (ValueError, SyntaxError, TokenError) as error:
         raise ShipGenError(f"it is not a whole .npy array of numbers ({error})") from error
     if stored.dtype.kind not in "fiu" or not stored.size:
-        raise ShipGenError(f"it holds {stored.size} values of type {stored.dtype}, not hulls")
-    return HullTable(np.array(as_table(stored)), {})
+        raise ShipGenError(f"it holds {stored.size} values of type {stored.dtype}, not numbers")
+    return np.array(stored, dtype=float)
 
 
 def read_table(path: Path | str) -> HullTable:
@@ -159,7 +142,8 @@ def read_table(path: Path | str) -> HullTable:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ShipGenError(f"it is larger than the limit of {MAX_BYTES / 1e9:g} GB")
-        table = _read_npy(path) if path.suffix.lower() == ".npy" else _read_text(path)
+        binary = path.suffix.lower() == ".npy"
+        table = HullTable(as_table(read_npy(path)), {}) if binary else _read_text(path)
         if len(table.hulls) > MAX_ROWS:
             raise ShipGenError(f"it has more than the limit of {MAX_ROWS:,} rows")
     except (ShipGenError, csv.Error) as error:
@@ -190,5 +174,5 @@ def write_hulls(
         text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow([*NAMES, *names])
-        writer.writerows(row.tolist() for row in table)
+        writer.writerows(["" if v != v else v for v in row.tolist()] for row in table)
         text.detach()

@@ -6,13 +6,14 @@ divide by zero in branches that are then discarded, so entry points are wrapped 
 """
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from .parameters import NAMES, Array, Mask
+from .parameters import NAMES, Array, Indices, Mask
 from .section import Section, root
 
 Arguments = ParamSpec("Arguments")
@@ -109,6 +110,10 @@ class Form:
         )
         self._shape_bow()
         self._shape_stern()
+
+    def repeated(self, counts: Indices | int) -> "Form":
+        """Each hull so many times over, to go with as many heights."""
+        return _repeat(self, counts, len(self.length))
 
     def _curve(self, a: str, b: str, scale: Array | float) -> Quadratic:
         """scale·(a·u² + b·u) with u = z / depth."""
@@ -208,6 +213,17 @@ def _columns(hulls: Array) -> Array:
     for start in range(0, len(hulls), 512):
         columns[:, start : start + 512] = hulls[start : start + 512].T
     return columns
+
+
+def _repeat(part: Any, counts: Indices | int, hulls: int) -> Any:
+    if isinstance(part, np.ndarray):
+        return np.repeat(part, counts) if len(part) == hulls else part
+    if isinstance(part, dict):
+        return {name: _repeat(value, counts, hulls) for name, value in part.items()}
+    if isinstance(part, Form | Section | Quadratic | Bulb):
+        part = copy(part)
+        vars(part).update(_repeat(vars(part), counts, hulls))
+    return part
 
 
 def _rise(run: Array, z: Array, height: Array) -> Array:

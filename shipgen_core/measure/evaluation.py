@@ -1,7 +1,7 @@
 """One hull in one condition: the figures that every interface shows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,14 @@ from ..errors import ShipGenError
 from ..hull.checks import unsound
 from ..hull.parameters import COLUMN, Array, as_hulls
 from ..options import Option, check_options, option
-from ..surface.slices import Slices, slice_hulls
-from .hydrostatics import Hydrostatics, hydrostatics
+from ..surface.slices import Slices
+from ..surface.slicing import slice_hulls
+from ..survey.shape import Shape, Source
+from .hydrostatics import Hydrostatics, draft_for, hydrostatics, volume
 from .maxbox import Box, max_box
-from .resistance import GRAVITY, WATERS, Resistance, resistance
+from .powering import Resistance, powering
+from .stability import Stability, stability
+from .water import GRAVITY, WATERS
 
 DEFAULT_KG = 0.55  # of the depth
 DEFAULT_FROUDE_NUMBERS = np.linspace(0.10, 0.45, 8)  # on overall length
@@ -22,6 +26,8 @@ MAX_SPEEDS = 1000
 SPEED = Option("speed through the water", unit="m/s", range=(0.001, 200))
 KG_HELP = f"height of the centre of gravity above the keel (default: {DEFAULT_KG} of the depth)"
 _LEAST_DRAFT = 1e-7  # of the depth
+_TABLE = np.linspace(0.1, 1, 10)  # drafts of the hydrostatic table, over the depth
+_STATIONS = 41  # of the sectional-area curve
 
 
 @dataclass(frozen=True)
@@ -29,14 +35,28 @@ class Condition:
     """How a hull floats and how fast it goes. Speeds are in m/s."""
 
     draft: float | None = option(
-        None, "draft above the keel (default: the design draft)", unit="m", range=(1e-6, 1e4)
+        None, "draft above the keel line (default: the design draft)", unit="m", range=(1e-6, 1e4)
     )
+    waterline: float | None = option(
+        None, "in place of the draft: a height in the file's own coordinates", range=(-1e9, 1e9)
+    )
+    mass: float | None = option(None, "in place of the draft", unit="t", range=(1e-9, 1e9))
     kg: float | None = option(None, KG_HELP, unit="m", range=(-1e4, 1e4))
+    lcg: float | None = option(
+        None, "x of the centre of gravity (default: level trim)", unit="m", range=(-1e7, 1e7)
+    )
+    tcg: float = option(0.0, "its distance to port", unit="m", range=(-1e4, 1e4))
+    flooding: float = option(90.0, "heel at which openings flood", unit="degrees", range=(1, 90))
     water: str = option("sea", "the water, at 15 °C", choices=tuple(WATERS))
     speeds: Sequence[float] | None = None
+    curves: bool = (
+        False  # also the hydrostatic table, the sectional areas and large-angle stability
+    )
 
     def __post_init__(self) -> None:
         check_options(self)
+        if [self.draft, self.waterline, self.mass].count(None) < 2:
+            raise ShipGenError("give only one of draft, waterline and mass")
         if self.speeds is not None:
             if not 1 <= np.size(self.speeds) <= MAX_SPEEDS:
                 raise ShipGenError(f"give 1 to {MAX_SPEEDS} speeds, not {np.size(self.speeds)}")
@@ -45,81 +65,177 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Evaluation(Hydrostatics):
+class Immersion(Hydrostatics):
+    """The hydrostatics in a given water: a row of the hydrostatic table."""
+
+    displacement: float  # t
+    tpc: float  # t for each cm of immersion
+    mct: float  # t·m for each cm of trim, with the centre of gravity at the centre of buoyancy
+
+
+@dataclass(frozen=True)
+class AreaCurve:
+    """Immersed sectional areas, m², at stations x."""
+
+    x: tuple[float, ...]
+    area: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Evaluation(Immersion):
     """The hydrostatics, and all else that is measured. SI units, but displacement in tonnes."""
 
     length: float  # overall, with bulbs
     beam: float
     depth: float
-    displacement: float
-    block_coefficient: float
     kg: float
     gm: float
     box: Box
     resistance: tuple[Resistance, ...]
     warnings: tuple[str, ...]
+    table: tuple[Immersion, ...] = ()
+    sections: AreaCurve | None = None
+    stability: Stability | None = None
+    source: Source | None = None  # how an imported hull was read
 
 
-def _warnings(afloat: Hydrostatics, gm: float, speeds: Array, viscosity: float) -> Iterator[str]:
-    if gm <= 0:
-        yield f"GM is {gm:.3g} m: the hull does not float upright with this KG"
-    if afloat.lwl < 4 * afloat.bwl:
-        yield "the waterline is under 4 beams long, so thin-ship theory overstates wave drag"
-    if speeds.max() > 0.5 * np.sqrt(GRAVITY * afloat.lwl):
-        yield "above Fn 0.5 a hull trims and lifts, which these figures leave out"
-    if speeds.min() * afloat.lwl < 1e6 * viscosity:
-        yield "below a Reynolds number of a million, laminar flow may lower the friction"
+def _afloat(wet: Slices) -> bool:
+    return bool(wet.y[-1].max() > 0 and wet.y[:-1].any())
 
 
-def evaluate_slices(slices: Slices, draft: float, condition: Condition) -> Evaluation:
-    """Evaluate at a draft at which the slices were cut."""
-    if not slices.waterline(draft)[1].max() > 0 or not slices.y[: slices.rows_below(draft)].any():
+def _immersion(wet: Slices, density: float) -> Immersion:
+    afloat, tonnes = hydrostatics(wet), density / 1000
+    per_cm = 0.01 * tonnes * np.array([afloat.waterplane_area, afloat.iyy / afloat.lwl])
+    return Immersion(*vars(afloat).values(), tonnes * afloat.volume, *per_cm.tolist())
+
+
+def with_curves(e: Evaluation, slices: Slices, condition: Condition) -> Evaluation:
+    """Add the hydrostatic table, the sectional areas and the stability of the same hull."""
+    parts, density = map(slices.below, e.depth * _TABLE), WATERS[condition.water].density
+    table = tuple(_immersion(part, density) for part in parts if _afloat(part))
+    wet = slices.below(e.draft)
+    x = wet.x.min() + np.ptp(wet.x) * np.linspace(1e-6, 1 - 1e-6, _STATIONS)
+    sections = AreaCurve(tuple(x.tolist()), tuple(wet.section_areas(x).tolist()))
+    ends = e.midships + e.lwl * np.array([-0.5, 0.5])
+    if condition.lcg is not None and not ends[0] < condition.lcg < ends[1]:
+        raise ShipGenError(
+            f"lcg is {condition.lcg:g} m, but the waterline runs from {ends[0]:.4g} to {ends[1]:.4g}"
+        )
+    shift = np.array([0 if condition.lcg is None else condition.lcg - e.lcb, condition.tcg, e.kg])
+    heeled = stability(slices, e.draft, ends, shift, e.gm, condition.flooding)
+    notes = list(e.warnings)
+    if missed := [criterion.name for criterion in heeled.criteria if not criterion.met]:
+        notes.append(f"it misses the IMO intact criteria for {', '.join(missed)}")
+    if max(heeled.floating.draft_aft, heeled.floating.draft_forward) > e.depth * (1 + 1e-6):
+        notes.append("with this load, an end of the hull lies deeper than the depth amidships")
+    if abs(heeled.floating.trim) > 0.05:
+        notes.append("the load trims the hull; hydrostatics and resistance are for level trim")
+    return replace(e, table=table, sections=sections, stability=heeled, warnings=tuple(notes))
+
+
+def evaluate_slices(slices: Slices, draft: float, depth: float, condition: Condition) -> Evaluation:
+    """Evaluate a whole hull, best at a draft at which it was cut."""
+    wet, water = slices.below(draft), WATERS[condition.water]
+    if not _afloat(wet):
         raise ShipGenError(f"the hull has no breadth at a draft of {draft:g} m")
-    afloat, water = hydrostatics(slices, draft), WATERS[condition.water]
-    length, depth = float(np.ptp(slices.x)), float(slices.edges[-1])
+    afloat, length = _immersion(wet, water.density), float(np.ptp(slices.x))
     kg = DEFAULT_KG * depth if condition.kg is None else condition.kg
     if condition.speeds is None:
         speeds = DEFAULT_FROUDE_NUMBERS * np.sqrt(GRAVITY * length)
     else:
         speeds = np.ravel(condition.speeds).astype(float)
-    return Evaluation(
+    resistance, notes = powering(wet, afloat, kg, speeds, water)
+    if afloat.km <= kg:
+        notes.insert(
+            0, f"GM is {afloat.km - kg:.3g} m: the hull does not float upright with this KG"
+        )
+    sides = slices.lanes[:, :, slices.y > 0]
+    evaluation = Evaluation(
         **vars(afloat),
         length=length,
-        beam=2 * float(slices.y.max()),
+        beam=float(np.ptp(sides)),
         depth=depth,
-        displacement=water.density * afloat.volume / 1000,
-        block_coefficient=afloat.volume / (afloat.lwl * afloat.bwl * afloat.draft),
         kg=kg,
         gm=afloat.km - kg,
-        box=max_box(slices),
-        resistance=resistance(slices, afloat, speeds, water),
-        warnings=tuple(_warnings(afloat, afloat.km - kg, speeds, water.viscosity)),
+        box=max_box(slices.below(depth)),
+        resistance=resistance,
+        warnings=tuple(notes),
     )
+    loaded = condition.curves or condition.lcg is not None or condition.tcg
+    return with_curves(evaluation, slices, condition) if loaded else evaluation
+
+
+def _draft_of_mass(slices: Slices, depth: float, condition: Condition) -> float:
+    tonnes = WATERS[condition.water].density / 1000
+    if (most := tonnes * volume(slices.below(depth))) < (mass := condition.mass or 0):
+        raise ShipGenError(f"it sinks with {mass:g} t: up to the deck it displaces {most:.5g} t")
+    return draft_for(slices, mass / tonnes)
+
+
+def _check_draft(draft: float, depth: float) -> float:
+    if draft > depth * (1 + 1e-6):
+        raise ShipGenError(
+            f"the draft of {draft:g} m is above the deck, at {depth:g} m: the hull is under water"
+        )
+    if draft < _LEAST_DRAFT * depth:
+        raise ShipGenError(f"at a draft of {draft:g} m the hull is wholly above the water")
+    return min(draft, depth)
+
+
+def evaluate_shape(shape: Shape, condition: Condition) -> Evaluation:
+    if condition.mass is not None:
+        draft = _draft_of_mass(shape.slices(), shape.depth, condition)
+    elif condition.waterline is not None:
+        draft = shape.draft_at(condition.waterline)
+    elif condition.draft is not None:
+        draft = condition.draft
+    else:
+        raise ShipGenError("it has no design draft; set --draft, --waterline or --mass")
+    draft = _check_draft(draft, shape.depth)
+    slices = shape.slices(draft)
+    evaluation = evaluate_slices(slices, draft, shape.depth, condition)
+    notes = [*shape.axes.doubts, *evaluation.warnings]
+    transom = slices.below(draft)
+    if (
+        not slices.plated
+        and (area := 2 * transom.y[:, 0] @ transom.dz) > 1e-3 * evaluation.wetted_area
+    ):
+        notes.append(f"the file has no transom; its {area:.3g} m² are not in the wetted area")
+    return replace(evaluation, source=shape.source, warnings=tuple(notes))
+
+
+def _design_draft(hull: Array, condition: Condition) -> float:
+    depth = hull[0] * hull[COLUMN["Dd"]]
+    if condition.mass is not None:
+        return _draft_of_mass(next(slice_hulls(hull[None])), depth, condition)
+    given = condition.waterline if condition.draft is None else condition.draft
+    return _check_draft(hull[COLUMN["WL"]] * depth if given is None else given, depth)
 
 
 def evaluate_each(hulls: Array, condition: Condition) -> Iterator[Evaluation | ShipGenError]:
     """For each of (n, 45) hulls, its evaluation or the reason why it has none."""
-    depths, reasons = hulls[:, 0] * hulls[:, COLUMN["Dd"]], unsound(hulls)
-    drafts = hulls[:, COLUMN["WL"]] * depths
-    if condition.draft is not None:
-        drafts[:] = condition.draft
-    for row, (draft, depth) in enumerate(zip(drafts, depths, strict=True)):
-        if not _LEAST_DRAFT * depth <= draft <= depth * (1 + 1e-9):
-            where = f"above the deck, at {depth:g} m" if draft > depth else "too small to measure"
-            reasons.setdefault(row, f"the draft of {draft:g} m is {where}")
-    good = np.delete(np.arange(len(hulls)), list(reasons))
-    stacks = slice_hulls(hulls[good], (drafts[good] / depths[good])[:, None])
-    for row, draft in enumerate(drafts):
+    depths, reasons, drafts = hulls[:, 0] * hulls[:, COLUMN["Dd"]], unsound(hulls), {}
+    for row, hull in enumerate(hulls):
+        try:
+            if row not in reasons:
+                drafts[row] = _design_draft(hull, condition)
+        except ShipGenError as error:
+            reasons[row] = str(error)
+    good = list(drafts)
+    stacks = slice_hulls(hulls[good], (np.array(list(drafts.values())) / depths[good])[:, None])
+    for row, depth in enumerate(depths.tolist()):
         try:
             if row in reasons:
                 raise ShipGenError(reasons[row])
-            yield evaluate_slices(next(stacks), draft, condition)
+            yield evaluate_slices(next(stacks), drafts[row], depth, condition)
         except ShipGenError as error:
             yield error
 
 
-def evaluate(hulls: ArrayLike, **condition: Any) -> list[Evaluation]:
-    """Evaluate sound hulls. The keywords are the fields of `Condition`."""
+def evaluate(hulls: ArrayLike | Shape, **condition: Any) -> list[Evaluation]:
+    """Evaluate sound hulls, or an imported one. The keywords are the fields of `Condition`."""
+    if isinstance(hulls, Shape):
+        return [evaluate_shape(hulls, Condition(**condition))]
     evaluations = []
     for row, result in enumerate(evaluate_each(as_hulls(hulls), Condition(**condition))):
         if isinstance(result, ShipGenError):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..hull.parameters import Array
-from ..surface.slices import Slices
+from ..surface.slices import Slices, interpolate
 
 _STEPS = np.linspace(0, 1, 20)
 
@@ -24,12 +24,6 @@ class Box:
         return self.length * self.breadth * self.height
 
 
-def _interpolate(at: Array, known: Array, values: Array, spacing: float) -> Array:
-    """np.interp along each row, in one call; `spacing` exceeds the range of any row."""
-    shift = spacing * np.arange(len(known))[:, None]
-    return np.interp(at + shift, (known + shift).ravel(), values.ravel())
-
-
 class _Side:
     """The room ahead of, or abaft, a station where the waterlines have half-breadths `middle`."""
 
@@ -44,18 +38,20 @@ class _Side:
     def reach(self, widths: Array) -> Array:
         """(rows, widths): how far a box of each half-breadth extends with its floor at each row."""
         fitting = np.minimum(widths, self.middle)
-        reach = _interpolate(-fitting, -self.clear, self.distance, 2 * self.middle.max())
+        reach = interpolate(-fitting, -self.clear, self.distance)
         return np.minimum.accumulate(np.where(widths < self.middle, reach, 0)[::-1])[::-1]
 
 
 def max_box(slices: Slices) -> Box:
     """Tries every waterline as the floor, and narrows in on the breadth."""
+    slices = slices.core()
     x, y = slices.x, slices.y
+    if not y.any():
+        return Box(0.0, 0.0, 0.0, 0.0)
     areas = (y[:, 1:] + y[:, :-1]) * (x[:, 1:] - x[:, :-1])
     station = slices.dz @ np.einsum("ij,ij->i", areas, x[:, 1:] + x[:, :-1])
     station /= 2 * slices.dz @ areas.sum(axis=1)  # the centre of volume, which the box surrounds
-    middle = _interpolate(np.full((len(x), 1), station), x, y, 2 * np.ptp(x))
-    middle = np.where((x[:, :1] < station) & (station < x[:, -1:]), middle, 0)
+    middle = slices.at_stations(np.array([station]))
     fore, aft = _Side(x - station, y, middle), _Side(station - x[:, ::-1], y[:, ::-1], middle)
     height = slices.edges[-1] - slices.z
 

@@ -8,26 +8,36 @@ rate κ, by two matrix products, and each speed integrates along its own curve i
 Inside this module, lengths are fractions of the immersed length.
 """
 
+from collections.abc import Sequence
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..hull.parameters import Array, Indices
-from ..surface.slices import LEVELS, ROWS, Slices, lagrange
+from ..hull.waterline import clustered
+from ..surface.slices import Slices, lagrange
 
-_CELLS = (256, 512, 1024, 2048)  # along the hull; slower speeds make shorter waves and need more
+_CELLS = (64, 128, 256, 512, 1024, 2048)  # along the hull; slow speeds and fine slices need more
+_LEAST_K = 2.0  # the grid resolves at least this many times k0
 _K_PER_CELL = 1.3  # the highest wavenumber that a grid resolves
 _K_STEP = 1.5
 _K_STENCIL = np.arange(-2.0, 4.0)
 _LOG_DECAY = np.arange(-3.0, 12.5, 0.4)
 _DECAY_STENCIL = np.arange(-1.0, 3.0)
 _NODE_STEP = 4.5  # under 2π, so the midpoint rule integrates bow-stern interference exactly
-_NODE_KNEE = 6.0
+_NODE_KNEE = 27.0
+_MULTIHULL_NODES = 24  # times as many, for the interference between hulls
 
 _GAUSS, _GAUSS_WEIGHTS = np.polynomial.legendre.leggauss(24)
 _DOWN = (0.5 + 0.5 * _GAUSS) ** 4  # depths within a band, crowded under its head
-_DOWN_WEIGHTS = (2 * _DOWN**0.75 * _GAUSS_WEIGHTS * lagrange(LEVELS, 1 - _DOWN)).T
+
+
+@cache
+def _down_weights(rows: int) -> NDArray[np.float32]:
+    weights = 2 * _DOWN**0.75 * _GAUSS_WEIGHTS * lagrange(clustered(rows - 1), 1 - _DOWN)
+    return weights.T.astype(np.float32)
 
 
 @cache
@@ -62,18 +72,18 @@ def _slopes(x: Array, y: Array, cells: int) -> NDArray[np.float32]:
     return np.cumsum(spread.reshape(len(x), -1), axis=1).astype(np.float32)
 
 
-def _decay_weights(edges: Array, drafts: Array) -> NDArray[np.float32]:
-    """(drafts, decay rates, rows): integrates exp(-κ·depth) exactly against each band's rows.
+def _decay_weights(edges: Array, drafts: Array, rows: int) -> NDArray[np.float32]:
+    """(..., drafts, decay rates, rows): integrates exp(-κ·depth) against each band's rows.
 
     They are scaled by κ + 1/draft, which levels the table off at both ends of the κ range.
     """
-    decay, height = np.exp(_LOG_DECAY)[:, None], np.diff(edges)
-    exponent = np.minimum((decay * height)[..., None] * _DOWN, 40).astype(np.float32)
-    within = np.exp(-exponent) @ _DOWN_WEIGHTS.astype(np.float32)
-    cover = (drafts[:, None] - edges[1:])[:, None, :]  # water above each band's head
-    fade = np.where(cover < 0, 0, np.exp(-np.clip(decay * cover, 0, 25)))
-    scale = (fade * height * (decay + 1 / drafts[:, None, None])).astype(np.float32)
-    return (scale[..., None] * within).reshape(len(drafts), len(decay), -1)
+    decay, height = np.exp(_LOG_DECAY)[:, None], np.diff(edges)[..., None, None, :]
+    exponent = (decay * height).astype(np.float32)[..., None] * _DOWN.astype(np.float32)
+    within = np.exp(-np.minimum(exponent, 40)) @ _down_weights(rows)
+    cover = (drafts[..., None] - edges[..., None, 1:])[..., None, :]  # over each band's head
+    fade = np.where(cover < -1e-9, 0, np.exp(-np.clip(decay * cover, 0, 25)))
+    scale = (fade * height * (decay + 1 / drafts[..., None, None])).astype(np.float32)
+    return (scale[..., None] * within).reshape(*scale.shape[:-1], -1)
 
 
 def _stencil(position: Array, stencil: Array) -> tuple[Indices, NDArray[np.float32]]:
@@ -96,42 +106,56 @@ def _look_up(table: NDArray[np.complex64], k: Array, decay: Array) -> NDArray[np
     return (values * along).sum(axis=0).reshape(k.shape)
 
 
-def _integrate(table: NDArray[np.complex64], drafts: Array, k0: Array, k_max: float) -> Array:
-    """Michell's integral for wavenumbers k0, (drafts, speeds)."""
+def _integrate(
+    tables: list[tuple[NDArray[np.complex64], float]], drafts: Array, k0: Array, k_max: float
+) -> Array:
+    """Michell's integral for wavenumbers k0, (drafts, speeds), over each hull's table and y."""
     # Nodes leave k0 quadratically, which cancels the square root there, and then step evenly.
-    u = np.arange(0.5, k_max / _NODE_STEP + _NODE_KNEE)
-    rise = _NODE_STEP * (np.hypot(u, _NODE_KNEE) - _NODE_KNEE)
+    step = _NODE_STEP / (1 if len(tables) == 1 else _MULTIHULL_NODES)
+    u = np.arange(0.5 * step, k_max + _NODE_KNEE, step)
+    rise = np.hypot(u, _NODE_KNEE) - _NODE_KNEE
     k0 = k0[..., None]
-    dk = np.where(k0 + rise < k_max, _NODE_STEP * u / np.hypot(u, _NODE_KNEE), 0)
+    dk = np.where(k0 + rise < k_max, step * u / np.hypot(u, _NODE_KNEE), 0)
     k = np.minimum(k0 + rise, k_max)
-    decay = k * k / k0
-    amplitude = _look_up(table, k, decay)
-    power = (amplitude.real**2 + amplitude.imag**2) / (decay + 1 / drafts[:, None, None]) ** 2
-    parts = power * k * k / np.sqrt(rise * (k + k0)) * dk
+    decay, root = k * k / k0, np.sqrt(rise * (k + k0))
+    waves = [(_look_up(table, k, decay), y) for table, y in tables]
+    power = sum(a.real**2 + a.imag**2 for a, _ in waves)
+    for (a, y), (b, other) in combinations(waves, 2):
+        phase = (y - other) * k * root / k0
+        # Where the phase outruns the nodes, its cosine averages to nothing.
+        resolved = np.exp(-((2 * (y - other) * k / k0 * step) ** 4))
+        power = power + 2 * (a * b.conj()).real * np.cos(phase) * resolved
+    parts = power / (decay + 1 / drafts[:, None, None]) ** 2 * k * k / root * dk
     # Beyond the table, the integrand falls off as a blunt end's does, as k⁻³.
     late = k > 0.7 * k_max
     tail = (parts * k**3 * late).sum(axis=-1) / (dk * late).sum(axis=-1) / (2 * k_max**2)
     return 8 / np.pi * (parts.sum(axis=-1) + tail)
 
 
-def wave_drag_area(slices: Slices, drafts: Array, k0: Array, *, open_stern: bool) -> Array:
-    """Rw / (½ρU²), m², for wavenumbers k0 = g/U², (drafts, speeds), in 1/m.
+def wave_drag_area(hulls: Sequence[tuple[Slices, float]], drafts: Array, k0: Array) -> Array:
+    """Rw / (½ρU²), m², for drafts (..., d) at band edges and k0 = g/U², (..., d, speeds), 1/m.
 
-    With an open stern the flow leaves the transom cleanly; otherwise it closes in a step.
+    `hulls` are the bodies that share a wave system, each with its y. A waterline that does not
+    close at the stern leaves it open.
     """
-    counts = [slices.rows_below(draft) for draft in drafts]
-    x, y = slices.x[: max(counts)], slices.y[: max(counts)]
-    if not open_stern:
-        x, y = np.hstack([x[:, :1], x]), np.hstack([np.zeros((len(y), 1)), y])
-    stern = x[:, 0].min()
-    length = x[:, -1].max() - stern
-    edges = slices.edges[: len(x) // ROWS + 1] / length
-    drafts, k0 = edges[np.array(counts) // ROWS], k0 * length
+    first = hulls[0][0]
+    stern = first.x[..., 0].min(axis=-1)[..., None, None]
+    length = first.x[..., -1].max(axis=-1)[..., None, None] - stern
+    edges, drafts, k0 = first.edges / length[..., 0], drafts / length[..., 0], k0 * length
 
-    cells = next((n for n in _CELLS if _K_PER_CELL * n >= 2 * k0.max()), _CELLS[-1])
-    spectra = _slopes((x - stern) / length, y / length, cells) @ _transform(cells)
-    table = (_decay_weights(edges, drafts) @ spectra).view(np.complex64)
+    least = max(_LEAST_K * k0.max() / _K_PER_CELL, min(1.5 * first.x.shape[-1], 256))
+    cells = next((n for n in _CELLS if n >= least), _CELLS[-1])
+    weights, tables = _decay_weights(edges, drafts, first.band_rows), []
+    for hull, y in hulls:
+        along, out = (
+            v.reshape(-1, v.shape[-1]) for v in ((hull.x - stern) / length, hull.y / length)
+        )
+        spectra = _slopes(along, out, cells) @ _transform(cells)
+        table = weights @ spectra.reshape(*hull.z.shape[:-1], 1, hull.z.shape[-1], -1)
+        tables.append((table.reshape(-1, *table.shape[-2:]).view(np.complex64), y / length.max()))
     # Below Fn 0.03 the finest grid runs out, and the coefficient fades as the theory's limit, Fn⁴.
     resolved = np.minimum(k0, 0.5 * _K_PER_CELL * cells)
-    area = _integrate(table, drafts, resolved, _K_PER_CELL * cells) * (resolved / k0) ** 2
-    return area * length**2
+    area = _integrate(
+        tables, drafts.ravel(), resolved.reshape(drafts.size, -1), _K_PER_CELL * cells
+    )
+    return area.reshape(k0.shape) * (resolved / k0 * length) ** 2

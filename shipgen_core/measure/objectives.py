@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike
 
 from ..hull.checks import as_sound_hulls
 from ..hull.parameters import COLUMN, Array
-from ..surface.slices import Slices, slice_hulls
+from ..surface.slices import Slices
+from ..surface.slicing import slice_hulls
 from .curvature import gaussian_curvature
-from .hydrostatics import volume, waterline_length, wetted_area
+from .hydrostatics import volume, waterline_ends, wetted_area
 from .maxbox import max_box
 from .michell import wave_drag_area
 
@@ -36,19 +37,20 @@ def slice_at_drafts(hulls: Array) -> Iterator[Slices]:
 def wave_coefficients(slices: Slices, length: float) -> Array:
     """(4, 8): Ship-D's Cw = Rw / (½ρU²·length²), stern closed, for slices cut at DRAFTS."""
     drafts = slices.edges[-1] * np.array(DRAFTS)
-    lwl = np.array([waterline_length(slices, draft) for draft in drafts])
-    k0 = 1 / np.outer(lwl, FROUDE_NUMBERS**2)
-    return wave_drag_area(slices, drafts, k0, open_stern=False) / length**2
+    rows = np.abs(slices.edges - drafts[:, None]).argmin(axis=1) * slices.band_rows - 1
+    aft, fore = waterline_ends(slices.x[rows], slices.y[rows])
+    k0 = 1 / np.outer(fore - aft, FROUDE_NUMBERS**2)
+    return wave_drag_area([(slices.below(drafts[-1]).closed(), 0.0)], drafts, k0) / length**2
 
 
 def objectives_of(slices: Slices, length: float) -> Array:
     """(7,), in the order of OBJECTIVES, for slices cut at DRAFTS."""
-    depths = slices.edges[-1] * np.array([0.5, 1])
-    volumes = np.array([volume(slices, depth) for depth in depths])
+    parts = slices.below(0.5 * slices.edges[-1]), slices
+    volumes = np.array([volume(part) for part in parts])
     return np.array(
         [
             np.log10(np.maximum(wave_coefficients(slices, length), _FLOOR)).sum(),
-            *np.log([wetted_area(slices, depth) / length**2 for depth in depths]),
+            *np.log([wetted_area(part) / length**2 for part in parts]),
             *-np.log(volumes / length**3),
             -max_box(slices).volume / volumes[1],
             np.log10(max(gaussian_curvature(slices, length), _FLOOR)),

@@ -1,64 +1,144 @@
-"""Calm-water resistance of the bare hull: waves, flat-plate friction and the transom."""
+"""The headline calm-water resistance of the bare hull, in parts. docs/resistance.md explains it.
 
-from dataclasses import dataclass
+Functions take the immersed part of a hull, or a batch of them, and (s,) speeds in m/s.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..hull.form import quietly
 from ..hull.parameters import Array
-from ..surface.slices import Slices
-from .hydrostatics import Hydrostatics
+from ..surface.slices import Slices, norm
+from .holtrop import Holtrop, Particulars, form_factor, holtrop
+from .hydrostatics import Hydrostatics, hydrostatics
 from .michell import wave_drag_area
+from .water import GRAVITY, Water, friction_coefficient, roughness_coefficient
 
-GRAVITY = 9.81  # m/s²
-KNOT = 1852 / 3600  # m/s
-TURBULENT_REYNOLDS = 1e5  # the ITTC line is held constant below this, short of its pole at 100
 BASE_SUCTION = 0.2  # pressure coefficient behind a wetted transom, from Holtrop and Mennen
+SEPARATION = (0.5, 0.8)  # aft component of the normal at which flow starts to leave, and has left
+TRANSOM_SEPARATION = (0.25, 0.5)  # the same at a transom, whose edge trips the flow
+THIN = (0.045, 0.065)  # mean breadth over length: Michell stands alone below, is corrected above
+STERN_DAMPING = 0.2  # of a wave's height, for one made at the very stern
+LONGEST_MODEL = 12.0  # m; Holtrop's correlation allowance is for ships
 
 
 @dataclass(frozen=True)
-class Water:
-    density: float  # kg/m³
-    viscosity: float  # kinematic, m²/s
+class Drag:
+    """Forces in N, each (..., speeds)."""
+
+    wave: Array
+    friction: Array
+    form: Array
+    transom: Array
+    roughness: Array
+    referee: Array  # Holtrop and Mennen's total; NaN where it does not exist
+    particulars: Particulars  # that it was given
+
+    @property
+    def total(self) -> Array:
+        return self.wave + self.friction + self.form + self.transom + self.roughness
 
 
-WATERS = {"sea": Water(1026.02, 1.1892e-6), "fresh": Water(999.10, 1.1386e-6)}  # ITTC, at 15 °C
+def _ramp(value: Array, low: float, high: float) -> Array:
+    share = np.clip((value - low) / (high - low), 0, 1)
+    return share * share * (3 - 2 * share)
 
 
-@dataclass(frozen=True)
-class Resistance:
-    """At one speed in m/s: forces in N, and effective power in W."""
-
-    speed: float
-    froude: float  # on the waterline's length
-    wave: float
-    friction: float
-    transom: float
-    total: float
-    power: float
+def _column(figure: Array | float) -> Array:
+    return np.asarray(figure)[..., None]
 
 
-def friction_coefficient(reynolds: Array) -> Array:
-    """The ITTC-57 line."""
-    return 0.075 / (np.log10(np.maximum(reynolds, TURBULENT_REYNOLDS)) - 2) ** 2
+def plate_friction(afloat: Hydrostatics, speeds: Array, water: Water) -> Array:
+    coefficient = friction_coefficient(speeds * _column(afloat.lwl) / water.viscosity)
+    return 0.5 * water.density * speeds**2 * _column(afloat.wetted_area) * coefficient
 
 
-def _transom_drag(slices: Slices, draft: float, pressure: Array, water: Water) -> Array:
-    """Suction on the transom, which ends where air reaches it: at the still-water pressure."""
-    rows = slices.rows_below(draft)
-    still = water.density * GRAVITY * (draft - slices.z[:rows])
-    strips = 2 * slices.y[:rows, 0] * slices.dz[:rows]
-    return np.minimum(BASE_SUCTION * pressure[:, None], still) @ strips
+def base_drag(wet: Slices, half_breadths: Array, speeds: Array, water: Water) -> Array:
+    """Suction on a blunt stern, which ends where air reaches it: at the still-water pressure."""
+    still = water.density * GRAVITY * (wet.edges[..., -1:] - wet.z)
+    suction = np.minimum(BASE_SUCTION * 0.5 * water.density * speeds**2, still[..., None])
+    return np.einsum("...rs,...r->...s", suction, 2 * half_breadths * wet.dz)
 
 
-def resistance(
-    slices: Slices, afloat: Hydrostatics, speeds: Array, water: Water
-) -> tuple[Resistance, ...]:
-    """At each of the positive speeds, m/s, at the draft of `afloat`."""
+def _sources(wet: Slices, afloat: Hydrostatics, fullness: Array) -> tuple[Slices, Array]:
+    """The body that makes waves, and each waterline's half-breadth that the flow has left."""
+    closed = wet.closed()
+    normal = np.zeros((3, *closed.x[..., 1:].shape))
+    normal[..., 1:, :] = closed.panels
+    normal[..., :-1, :] += closed.panels
+    forward = normal[0] / (norm(normal) + 1e-300)
+    left = _ramp(-forward, *SEPARATION)
+    left[..., 0] = _ramp(-forward[..., 0], *TRANSOM_SEPARATION)
+    aft = (_column(afloat.midships)[..., None] - closed.x[..., 1:]) / _column(afloat.lwl)[..., None]
+    # The flow slows against a blunt end, and the boundary layer smothers the stern's waves.
+    kept = (1 - forward**2) * (1 - STERN_DAMPING * np.clip(2 * aft, 0, 1))
+    rise, y = np.diff(closed.y), np.zeros_like(closed.y)
+    np.cumsum(rise * (1 - left) * (1 - fullness[..., None] * (1 - kept)), axis=-1, out=y[..., 1:])
+    return replace(closed, y=y), (rise * left).sum(axis=-1)
+
+
+def _particulars(wet: Slices, afloat: Hydrostatics, shed: Array) -> Particulars:
+    strips = 2 * wet.at_stations(_column(afloat.midships + 0.5 * afloat.lwl))[..., 0] * wet.dz
+    bulb = strips.sum(axis=-1)
+    figures = (
+        *(afloat.lwl, afloat.bwl, afloat.draft, afloat.volume, afloat.wetted_area),
+        *(afloat.lcb_percent, afloat.midship_coefficient, afloat.waterplane_coefficient),
+        bulb,
+        (strips * wet.z).sum(axis=-1) / (bulb + 1e-300),
+        np.clip(2 * (shed * wet.dz).sum(axis=-1), 0, afloat.midship_area),
+    )
+    return Particulars(*map(_column, figures))  # type: ignore[arg-type]
+
+
+def _tamed(p: Particulars) -> Particulars:
+    """The nearest particulars for which the regressions are well behaved."""
+    prismatic = np.clip(p.prismatic, 0.5, 0.9)
+    reach = np.minimum(30 * (1 - prismatic), 10)
+    beam = np.minimum(p.beam, p.length / 2.5)
+    return replace(
+        p,
+        beam=beam,
+        lcb=np.clip(p.lcb, -reach, reach),
+        midship_coefficient=p.volume / (p.length * beam * p.draft * prismatic),
+        waterplane_coefficient=np.minimum(p.waterplane_coefficient, 0.97),
+        transom_area=np.minimum(p.transom_area, p.volume / (p.length * prismatic)),
+    )
+
+
+def _form_share(p: Particulars) -> Array:
+    """k: the mean of Holtrop's and Watanabe's estimates."""
+    watanabe = -0.095 + 25.6 * p.block * (p.beam / p.length) ** 2 * np.sqrt(p.draft / p.beam)
+    return 0.5 * (np.clip(form_factor(p) - 1, 0, 0.6) + np.clip(watanabe, 0, 0.6))
+
+
+def _total(parts: Holtrop, length: Array) -> Array:
+    return parts.total - parts.correlation * (length < LONGEST_MODEL)
+
+
+@quietly
+def drag(wet: Slices, afloat: Hydrostatics, speeds: Array, water: Water) -> Drag:
     pressure, k0 = 0.5 * water.density * speeds**2, GRAVITY / speeds**2
-    wave = pressure * wave_drag_area(slices, np.array([afloat.draft]), k0[None], open_stern=True)[0]
-    reynolds = speeds * afloat.lwl / water.viscosity
-    friction = pressure * afloat.wetted_area * friction_coefficient(reynolds)
-    transom = _transom_drag(slices, afloat.draft, pressure, water)
-    total, froude = wave + friction + transom, speeds / np.sqrt(GRAVITY * afloat.lwl)
-    rows = np.column_stack([speeds, froude, wave, friction, transom, total, total * speeds])
-    return tuple(Resistance(*row) for row in rows.tolist())
+    hulls, sources, parts = wet.hulls(), [], []
+    for hull, y in hulls:
+        own = afloat if len(hulls) == 1 else hydrostatics(hull)
+        fullness = _ramp(_column(own.volume / (own.lwl**2 * own.draft)), *THIN)
+        body, shed = _sources(hull, own, fullness)
+        measured = _particulars(hull, own, shed)
+        tame, plate = _tamed(measured), plate_friction(own, speeds, water)
+        rough = roughness_coefficient(speeds * tame.length / water.viscosity, tame.length)
+        base = base_drag(hull, shed, speeds, water)
+        sources.append((body, y))
+        parts.append([plate, _form_share(tame) * plate, base, pressure * tame.wetted_area * rough])
+
+    drafts = wet.edges[..., -1:]
+    area = wave_drag_area(sources, drafts, np.broadcast_to(k0, (*drafts.shape, len(k0))))
+    wave = pressure * area[..., 0, :]
+    referee = np.full_like(wave, np.nan)
+    if len(hulls) == 1:
+        # Thin-ship theory fails as the beam nears the length of the waves; tank tests do not.
+        share = fullness * k0 * tame.beam / (1 + k0 * tame.beam)
+        wave = wave ** (1 - share) * holtrop(tame, speeds, water).wave ** share
+        referee = _total(holtrop(measured, speeds, water), measured.length)
+    friction, form, transom, roughness = np.sum(parts, axis=0)
+    return Drag(wave, friction, form, transom, roughness, referee, measured)

@@ -1,87 +1,80 @@
-"""The HTML report of a fleet: one file, with nothing to fetch."""
+"""HTML reports: each one file, with nothing to fetch."""
 
 from base64 import b64encode
+from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 
-import numpy as np
-
-from ..design.search import Fleet, Hull
+from ..design.fleet import Fleet
 from ..jobs import Job, Progress
-from ..surface.mesh import mesh_of
-from ..surface.slices import Resolution, slice_hulls
-from .body_plan import body_plan
-from .drag_curve import drag_curve
+from ..measure.evaluation import Condition, Evaluation, with_curves
+from . import plots, summary
 from .picture import png, render
-from .summary import figure, provenance, ranking
+from .subject import Subject, subject
 
-_PICTURE = Resolution(segments=24, bands=4, sweep=0.15)
-_PLAN = Resolution(segments=48, bands=16, sweep=0.05)
-
-
-def _picture(hull: Hull) -> str:
-    """The profile, over a view from below the bow."""
-    mesh = mesh_of(next(slice_hulls(hull.parameters[None], resolution=_PICTURE)))
-    draft, slenderness = hull.evaluation.draft, hull.evaluation.depth / hull.evaluation.length
-    height = min(round(800 * slenderness) + 16, 220)
-    views = [render(mesh, draft, 0, 0, (800, height)), render(mesh, draft, 42, -14, (800, 300))]
-    data = b64encode(png(np.vstack(views))).decode()
-    return f'<img alt="Profile and bow view" src="data:image/png;base64,{data}">'
+_PLOTTED = 200  # hulls in the trade-off
 
 
-def _particulars(hull: Hull) -> str:
-    e = hull.evaluation
-    entries = {
-        "length overall": (e.length, "m"),
-        "waterline": (e.lwl, "m"),
-        "beam": (e.beam, "m"),
-        "depth": (e.depth, "m"),
-        "draft": (e.draft, "m"),
-        "displacement": (e.displacement, "t"),
-        "wetted area": (e.wetted_area, "m²"),
-        "block coefficient": (e.block_coefficient, ""),
-        "LCB from aft": (e.lcb, "m"),
-        "KG": (e.kg, "m"),
-        "GM": (e.gm, "m"),
-        "MaxBox": (e.box.volume, "m³"),
-    }
-    items = (
-        f"<div><dt>{k}</dt><dd>{figure(v)} {unit}</dd></div>" for k, (v, unit) in entries.items()
-    )
-    return f"<dl>{''.join(items)}</dl>"
+def page(title: str, parts: Iterable[str]) -> str:
+    style = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+    head = f'<meta charset="utf-8"><title>{escape(title)}</title><meta name="viewport" content="width=device-width">'
+    start = f'<!doctype html><html lang="en"><head>{head}<style>{style}</style></head><body>'
+    return "\n".join([f"{start}<h1>{escape(title)}</h1>", *parts, "</body></html>"])
 
 
-def _section(row: int, hull: Hull) -> str:
-    e = hull.evaluation
-    plan = body_plan(next(slice_hulls(hull.parameters[None], resolution=_PLAN)), e.draft)
-    views = _picture(hull) + plan + drag_curve(e.resistance, e.resistance[0])
-    notes = "".join(f'<p class="warning">Note: {escape(warning)}.</p>' for warning in e.warnings)
-    return (
-        f'<section id="hull-{row}"><h2>Hull {row}</h2>{_particulars(hull)}'
-        f'<div class="views">{views}</div>{notes}</section>'
-    )
+def paragraph(words: str, style: str = "") -> str:
+    return f'<p class="{style}">{escape(words)}</p>'
 
 
-def _table(fleet: Fleet, drawn: int) -> str:
-    header, *rows = ([escape(cell) for cell in row] for row in ranking(fleet))
-    for row in rows[:drawn]:
+def _table(table: summary.Table, linked: int = 0) -> str:
+    header, *rows = ([escape(cell) for cell in row] for row in table)
+    for row in rows[:linked]:
         row[0] = f'<a href="#hull-{row[0]}">{row[0]}</a>'
     body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
     return f"<table><tr><th>{'</th><th>'.join(header)}</th></tr>{body}</table>"
 
 
+def picture(hull: Subject, draft: float) -> str:
+    """A view from below the bow."""
+    data = b64encode(png(render(hull.mesh, draft, 42, -14, (760, 300), hull.closed))).decode()
+    return f'<img alt="Bow view" src="data:image/png;base64,{data}">'
+
+
+def section(number: int, hull: Subject, e: Evaluation, marked: bool = False) -> str:
+    """All about one hull. If `marked`, its first speed is the design speed."""
+    figures = {name: text for group in summary.particulars(e) for name, text in group.items()}
+    items = (f"<div><dt>{k.replace('_', ' ')}</dt><dd>{v}</dd></div>" for k, v in figures.items())
+    curves = [plots.drag_curve(e.resistance, e.resistance[0] if marked else None)]
+    tables = [summary.resistance_table(e.resistance[::5] if marked else e.resistance)]
+    notes = [paragraph(f"{str(e.source).capitalize()}.")] if e.source else []
+    if e.stability and e.sections:
+        curves += [plots.gz_curve(e.stability), plots.area_curve(e.sections)]
+        tables += [summary.hydrostatic_table(e.table), summary.gz_table(e.stability)]
+        tables.append(summary.criteria_table(e.stability))
+        notes.append(paragraph(summary.floating(e.stability)))
+    notes += [paragraph(f"Note: {warning}.", "warning") for warning in e.warnings]
+    return (
+        f'<section id="hull-{number}"><h2>Hull {number}</h2>'
+        f'<div class="head">{picture(hull, e.draft)}<dl>{"".join(items)}</dl></div>'
+        f'<div class="lines">{hull.lines_plan(e.draft).svg()}</div>'
+        f'<div class="plots">{"".join(curves)}</div>{"".join(notes)}'
+        f"<details{' open' * (not marked)}><summary>Tables</summary>{''.join(map(_table, tables))}</details></section>"
+    )
+
+
 def report(fleet: Fleet, drawn: int) -> Job[str]:
-    """The ranked table, and a picture, body plan and drag curve of the best `drawn` hulls."""
-    style = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
-    parts = [
-        '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>ShipGen hulls</title>',
-        f'<meta name="viewport" content="width=device-width"><style>{style}</style></head><body>',
-        f"<h1>ShipGen hulls</h1><p>{'<br>'.join(map(escape, provenance(fleet)))}</p>",
-        f'<p class="warning">{escape(fleet.shortfall)}</p>' if fleet.shortfall else "",
-        _table(fleet, drawn),
-    ]
-    shown = fleet.hulls[:drawn]
+    """The ranked table and the trade-off, and a section on each of the best `drawn` hulls."""
+    parts = [*map(paragraph, summary.provenance(fleet)), paragraph(fleet.shortfall, "warning")]
+    parts.append(_table(summary.ranking(fleet), drawn))
+    if len(fleet.hulls) > 1:
+        trade_off = plots.trade_off([hull.evaluation for hull in fleet.hulls[:_PLOTTED]])
+        words = "A filled point is a hull that no other beats in drag, GM and MaxBox at once."
+        parts.append(f'<div class="plots">{"".join(trade_off)}{paragraph(words)}</div>')
+    shown, condition = fleet.hulls[:drawn], Condition(water=fleet.request.water)
     for row, hull in enumerate(shown):
-        parts.append(_section(row, hull))
+        drawing, e = subject(hull.parameters, quads=3500), hull.evaluation
+        parts.append(
+            section(row, drawing, with_curves(e, drawing.slices(e.draft), condition), marked=True)
+        )
         yield Progress("Drawing", row + 1, len(shown))
-    return "\n".join([*parts, "</body></html>"])
+    return page("ShipGen hulls", parts)

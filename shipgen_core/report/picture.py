@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..hull.parameters import Array, Indices
 from ..surface.mesh import Mesh
+from ..survey.cuts import spans
 
 _SHADES = 64
 _PAINTS = np.array([[200, 62, 48], [120, 156, 190], [226, 214, 188]])  # bottom, topsides, deck
@@ -17,11 +18,7 @@ _PALETTE = np.vstack(
 
 
 def _ranges(start: Array, stop: Array) -> tuple[Indices, Indices]:
-    """Every whole number from each start up to its stop, with the index of its range."""
-    first = np.ceil(start).astype(np.intp)
-    count = np.maximum(np.ceil(stop).astype(np.intp) - first, 0)
-    owner = np.repeat(np.arange(len(first)), count)
-    return owner, np.arange(len(owner)) + (first - np.cumsum(count) + count)[owner]
+    return spans(np.ceil(start).astype(np.intp), np.ceil(stop).astype(np.intp))
 
 
 def _rasterise(corners: NDArray[np.float32]) -> tuple[Indices, Indices, Array]:
@@ -55,7 +52,7 @@ def _corner_normals(mesh: Mesh, normals: Array, areas: Array) -> Array:
 
 
 def render(
-    mesh: Mesh, draft: float, azimuth: float, elevation: float, size: tuple[int, int]
+    mesh: Mesh, draft: float, azimuth: float, elevation: float, size: tuple[int, int], closed: bool
 ) -> NDArray[np.uint8]:
     """(height, width) palette indices. The eye is `azimuth` degrees from abeam towards the bow."""
     turn, tilt = np.radians([azimuth, elevation])
@@ -69,6 +66,8 @@ def render(
     seen[:, :2] += 0.5 * np.array(size)
 
     areas = mesh.area_vectors
+    if not closed:  # then either side of a face may show
+        areas = areas * np.sign(areas @ eye)[:, None]
     normals = areas / (np.linalg.norm(areas, axis=1, keepdims=True) + 1e-30)
     facing = normals @ eye > 0
     shade = _corner_normals(mesh, normals, areas)[facing] @ (light / np.linalg.norm(light))

@@ -1,36 +1,151 @@
 """Figures as a designer reads them, for the terminal and the HTML report alike."""
 
-from ..design.search import Fleet
-from ..measure.resistance import KNOT
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..design.fleet import Fleet
+from ..measure.evaluation import Evaluation, Immersion
+from ..measure.powering import PARTS, Resistance
+from ..measure.stability import Stability
+from ..measure.water import KNOT
+
+Table = list[list[str]]  # a header, then rows
+_COLUMNS = {
+    **{
+        "draft": "draft m",
+        "volume": "volume m³",
+        "displacement": "mass t",
+        "wetted_area": "wetted m²",
+    },
+    **{"lwl": "lwl m", "bwl": "bwl m", "lcb": "LCB m", "lcf": "LCF m", "kb": "KB m", "km": "KM m"},
+    **{"kml": "KML m", "tpc": "t/cm", "mct": "t·m/cm", "block_coefficient": "CB"},
+    **{"prismatic_coefficient": "CP", "midship_coefficient": "CM", "waterplane_coefficient": "CWP"},
+}
 
 
-def figure(value: float, digits: int = 4) -> str:
+def figure(value: float | None, digits: int = 4) -> str:
     """So many significant digits, without an exponent or more than six decimals."""
+    if value is None:
+        return "-"
     decimals = digits - 1 - int(f"{value:.{digits - 1}e}".partition("e")[2])
-    return f"{value:,.{min(max(decimals, 0), 6)}f}"
+    return f"{value:,.{min(max(decimals, 0), 6)}f}" if abs(value) >= 5e-7 else "0"
 
 
-def ranking(fleet: Fleet) -> list[list[str]]:
-    """A header, then a row of text for each hull."""
+def particulars(e: Evaluation) -> list[dict[str, str]]:
+    """Groups of figures, by name."""
+    groups = (
+        dict.fromkeys(("length", "beam", "depth", "draft", "lwl", "bwl"), "m"),
+        {"volume": "m³", "displacement": "t", "wetted_area": "m²", "waterplane_area": "m²"},
+        dict.fromkeys(("lcb", "lcf", "kb", "km", "kg", "gm"), "m") | {"lcb_percent": "%"},
+        {f"{name}_coefficient": "" for name in ("block", "prismatic", "midship", "waterplane")},
+        {"ixx": "m⁴", "iyy": "m⁴"},
+    )
+    found = [
+        {name: f"{figure(getattr(e, name))} {unit}".strip() for name, unit in g.items()}
+        for g in groups
+    ]
+    found[-1]["MaxBox"] = (
+        f"{' x '.join(map(figure, (e.box.length, e.box.breadth, e.box.height)))} m"
+    )
+    return found
+
+
+def resistance_table(points: Sequence[Resistance]) -> Table:
+    names = [*PARTS, "total"]
+    others = [name for name in ("holtrop", "savitsky") if any(getattr(p, name) for p in points)]
+    rows = [
+        [
+            "knots",
+            "Fn",
+            *(f"{name} N" for name in names),
+            "power kW",
+            *(f"{n.title()} N" for n in others),
+        ]
+    ]
+    for p in points:
+        values = [p.speed / KNOT, p.froude, *(getattr(p, name) for name in names), p.power / 1000]
+        rows.append([*map(figure, values), *(figure(getattr(p, name)) for name in others)])
+    return rows
+
+
+def hydrostatic_table(rows: Sequence[Immersion]) -> Table:
+    return [
+        list(_COLUMNS.values()),
+        *([figure(getattr(row, name)) for name in _COLUMNS] for row in rows),
+    ]
+
+
+def gz_table(stability: Stability) -> Table:
+    every = slice(2, None, 2)
+    return [
+        ["heel °", *(f"{heel:g}" for heel in stability.heel[every])],
+        ["GZ m", *(figure(gz, 3) for gz in stability.gz[every])],
+    ]
+
+
+def criteria_table(stability: Stability) -> Table:
+    rows = [
+        [f"{c.name}, {c.unit}", figure(c.value, 3), f"{c.least:g}", "yes" if c.met else "NO"]
+        for c in stability.criteria
+    ]
+    return [["IMO intact criterion", "value", "least", "met"], *rows]
+
+
+def floating(stability: Stability) -> str:
+    f = stability.floating
+    if f.heel is None:
+        return "With this load it capsizes."
+    ends = f"{figure(f.draft_aft)} m aft and {figure(f.draft_forward)} m forward"
+    return f"It floats at {ends}, with {f.trim:z.2f}° of trim by the bow and {f.heel:z.1f}° of heel to starboard."
+
+
+def ranking(fleet: Fleet) -> Table:
     request = fleet.request
     favoured = request.favour if request.favour not in (None, "random") else ()
     named = list(dict.fromkeys([*(favoured or ()), *request.limit]))
-    header = ["row", "L m", "B m", "T m", "volume m³", "GM m", "drag N", "power kW", "drag N/t"]
-    rows = [[*header, *named, "score"]]
+    scored = bool(request.favour) or not request.shaped
+    header = [
+        "row",
+        "L m",
+        "B m",
+        "T m",
+        "volume m³",
+        "GM m",
+        "MaxBox m³",
+        "drag N",
+        "Holtrop N",
+        "power kW",
+        "drag N/t",
+    ]
+    rows = [[*header, *named, *["score"] * scored]]
     for row, hull in enumerate(fleet.hulls):
         e, drag = hull.evaluation, hull.evaluation.resistance[0]
-        values = [e.length, e.beam, e.draft, e.volume, e.gm, drag.total, drag.power / 1000]
-        values += [drag.total / e.displacement, *(hull.objectives[name] for name in named)]
-        rows.append([str(row), *map(figure, values), f"{hull.score:.2f}"])
+        values = [e.length, e.beam, e.draft, e.volume, e.gm, e.box.volume, drag.total, drag.holtrop]
+        values += [
+            drag.power / 1000,
+            drag.total / e.displacement,
+            *(hull.objectives[n] for n in named),
+        ]
+        rows.append([str(row), *map(figure, values), *[f"{hull.score:.2f}"] * scored])
     return rows
 
 
 def provenance(fleet: Fleet) -> list[str]:
     """Sentences on what the figures mean, and how the hulls were found."""
-    grade = "fair" if fleet.request.space == "fair" else "sound"
+    request = fleet.request
+    order = "The lowest score is best."
+    if request.shaped and not request.favour:
+        knots = " to ".join(
+            f"{speed / KNOT:.3g}" for speed in np.sort(np.ravel(request.speed or 0))
+        )
+        order = f"Hulls are ranked by {f'mean drag from {knots} knots' if np.size(request.speed) > 1 else 'drag'}."
+    grade = "fair" if request.space == "fair" else "sound"
+    origin = f"{fleet.passed} were {grade} as drawn and {fleet.repaired} after repair"
+    if request.shaped:
+        origin = f"{fleet.repaired} were shaped to the brief"
     return [
-        f"Drag and power are for the bare hull at {fleet.speed / KNOT:.3g} knots in calm sea "
-        "water, at its design draft. The lowest score is best.",
-        f"Seed {fleet.request.seed}: of {fleet.proposed} proposals, {fleet.passed} were {grade} "
-        f"as drawn and {fleet.repaired} after repair; {fleet.accepted} met every demand.",
+        f"Drag and power are for the bare hull at {fleet.speed / KNOT:.3g} knots in calm {request.water} "
+        f"water, at its design draft. {order}",
+        f"Seed {request.seed}: of {fleet.proposed} proposals, {origin}; {fleet.accepted} met every demand.",
     ]

@@ -1,4 +1,4 @@
-"""The few SVG elements that drawings and plots are made of. Styles come from the page."""
+"""The few SVG elements that drawings and plots are made of. Styles come from a style sheet."""
 
 from html import escape
 
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 def polyline(x: ArrayLike, y: ArrayLike, style: str) -> str:
     points = np.round(np.column_stack([np.ravel(x), np.ravel(y)]), 1)
     points = points[np.append(True, np.diff(points, axis=0).any(axis=1))]
-    pairs = " ".join(f"{a:g},{b:g}" for a, b in points.tolist())
+    pairs = " ".join(["%g,%g"] * len(points)) % tuple(points.ravel().tolist())
     return f'<polyline class="{style}" points="{pairs}"/>'
 
 
@@ -18,6 +18,10 @@ def text(x: float, y: float, words: str, anchor: str = "middle", style: str = ""
     return f'<text {place} class="{style}">{escape(words)}</text>'
 
 
-def drawing(size: tuple[int, int], title: str, elements: list[str]) -> str:
-    box = f'viewBox="0 0 {size[0]} {size[1]}"'
+def circle(x: float, y: float, radius: float, style: str = "") -> str:
+    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" class="{style}"/>'
+
+
+def drawing(size: tuple[float, float], title: str, elements: list[str]) -> str:
+    box = f'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size[0]:.0f} {size[1]:.0f}"'
     return f'<svg {box} role="img"><title>{escape(title)}</title>{"".join(elements)}</svg>'

@@ -17,7 +17,7 @@ def offsets(hull: ArrayLike, x: ArrayLike, z: ArrayLike) -> Array:
     table = as_sound_hull(hull)
     along, up = np.broadcast_arrays(np.asarray(x, dtype=float), np.asarray(z, dtype=float))
     heights, row = np.unique(up.ravel(), return_inverse=True)
-    form = Form(np.repeat(table, len(heights), axis=0))
+    form = Form(table).repeated(len(heights))
     inside = (heights >= 0) & (heights <= form.depth * (1 + 1e-12))
     lines = waterlines(form, np.clip(heights, 0, form.depth))[row]
     return np.where(inside[row], lines.half_breadth(table[0, 0] - along.ravel()), 0).reshape(

@@ -1,26 +1,22 @@
-"""A hull as a stack of waterlines: the one form that every measure, mesh and drawing reads.
+"""A hull as a stack of waterlines: the one form that every measure and drawing reads.
 
-The stack is cut into bands at each crease, ledge and draft of interest. A band holds ROWS
+The stack is cut into bands at each crease, ledge and draft of interest. A band holds a few
 waterlines from just above its foot to just below its head, so the surface is smooth within
 it and integrals over height converge fast.
 
-From here outwards, x runs forward from the aft end of LOA, and z up from the keel.
+From here outwards, x runs forward, y to port, and z up from the keel line.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
 import numpy as np
 
-from ..hull.form import Form, quietly
-from ..hull.parameters import Array, Indices
-from ..hull.waterline import clustered, waterlines
+from ..hull.parameters import Array, Mask
+from ..hull.waterline import clustered
 
 ROWS = 7
 LEVELS = clustered(ROWS - 1)  # a band's waterlines, as fractions of its height
-_INSET = 1e-14  # of the depth: keeps a band's end rows on its own side of a ledge
-_CHUNK = 64
 
 
 def lagrange(nodes: Array, at: np.ndarray) -> np.ndarray:
@@ -31,97 +27,144 @@ def lagrange(nodes: Array, at: np.ndarray) -> np.ndarray:
     return np.linalg.inv(np.vander(nodes, increasing=True)).T.astype(at.dtype) @ powers
 
 
-_GAUSS = np.polynomial.legendre.leggauss(ROWS)
-_WEIGHTS = 0.5 * lagrange(LEVELS, 0.5 + 0.5 * _GAUSS[0]) @ _GAUSS[1]
+@cache
+def _weights(rows: int) -> Array:
+    nodes, weights = np.polynomial.legendre.leggauss(rows)
+    return 0.5 * lagrange(clustered(rows - 1), 0.5 + 0.5 * nodes) @ weights
 
 
-@dataclass(frozen=True)
-class Resolution:
-    """How finely to slice."""
+def interpolate(at: Array, known: Array, values: Array) -> Array:
+    """np.interp along each row of `known`, (..., points), in one call."""
+    at = np.clip(at, known[..., :1], known[..., -1:])
+    rows = np.arange(known[..., 0].size).reshape(*known.shape[:-1], 1)
+    shift = 2 * (known[..., -1].max() - known[..., 0].min()) * rows
+    return np.interp(at + shift, (known + shift).ravel(), values.ravel())
 
-    segments: int = 48  # along each taper
-    bands: float = 5  # over the depth, at least
-    sweep: float = 0.1  # the furthest a waterline's end may move within a band, over the length
+
+def panels(x: Array, y: Array, z: Array) -> Array:
+    """(3, ..., rows - 1, points - 1) outward vector areas of the quads between waterlines, m².
+
+    Unlike the sum of its two triangles, a quad's vector area does not grow when it shears.
+    """
+    rise = 0.5 * np.diff(z)[..., None]
+    up_x, up_y = (v[..., 1:, 1:] - v[..., :-1, :-1] for v in (x, y))
+    down_x, down_y = (v[..., :-1, 1:] - v[..., 1:, :-1] for v in (x, y))
+    plan = 0.5 * (down_y * up_x - down_x * up_y)
+    return np.array(np.broadcast_arrays(-rise * (up_y + down_y), rise * (up_x + down_x), plan))
 
 
-STANDARD = Resolution()
+def norm(vectors: Array) -> Array:
+    """Lengths along the first axis."""
+    return np.sqrt(np.einsum("i...,i...->...", vectors, vectors))
 
 
 @dataclass(frozen=True)
 class Slices:
-    """One side of a hull, in m. A waterline's first point is the transom's edge."""
+    """A hull, in m, or with a leading axis a batch of them.
 
-    edges: Array  # (bands + 1,) heights, keel to deck
-    z: Array  # (bands · ROWS,)
-    x: Array  # (bands · ROWS, points), stern to bow
+    A waterline's first point is the transom's edge. An imported hull need not be symmetric or
+    in one piece: upright planes part it into lanes, each with a starboard and a port side, and
+    `y` is half the sum of their breadths.
+    """
+
+    edges: Array  # (bands + 1,) heights, from the lowest point up
+    z: Array  # (rows,)
+    x: Array  # (rows, points), stern to bow
     y: Array
+    sides: Array | None = None  # (lanes, 2, rows, points); None for one symmetric body
+    partitions: tuple[float, ...] = ()  # y of the planes between the lanes
+    plated: bool = True  # False if a file has no faces across its transom
+
+    @property
+    def band_rows(self) -> int:
+        return self.z.shape[-1] // (self.edges.shape[-1] - 1)
 
     @cached_property
     def dz(self) -> Array:
         """(rows,) weights that integrate over height."""
-        return np.outer(np.diff(self.edges), _WEIGHTS).ravel()
+        return (np.diff(self.edges)[..., None] * _weights(self.band_rows)).reshape(self.z.shape)
 
     @cached_property
     def panels(self) -> Array:
-        """(3, rows - 1, points - 1) outward vector areas of the quads between waterlines, m².
-
-        Unlike the sum of its two triangles, a quad's vector area does not grow when it shears.
-        """
-        x, y, rise = self.x, self.y, 0.5 * np.diff(self.z)[:, None]
-        up_x, up_y = x[1:, 1:] - x[:-1, :-1], y[1:, 1:] - y[:-1, :-1]
-        down_x, down_y = x[:-1, 1:] - x[1:, :-1], y[:-1, 1:] - y[1:, :-1]
-        plan = 0.5 * (down_y * up_x - down_x * up_y)
-        return np.array([-rise * (up_y + down_y), rise * (up_x + down_x), plan])
+        return panels(self.x, self.y, self.z)
 
     @cached_property
     def panel_areas(self) -> Array:
-        return np.sqrt(np.einsum("ijk,ijk->jk", self.panels, self.panels))
+        return norm(self.panels)
 
-    def rows_below(self, draft: float) -> int:
-        """How many waterlines lie below a draft at which the stack was cut."""
-        return ROWS * int(np.abs(self.edges - draft).argmin())
+    @property
+    def lanes(self) -> Array:
+        """`sides`, for any hull."""
+        return np.array([[-self.y, self.y]]) if self.sides is None else self.sides
 
-    def waterline(self, draft: float) -> tuple[Array, Array]:
-        """(x, y) at such a draft. A bulb whose top lies exactly there is no part of it."""
-        row = min(self.rows_below(draft), len(self.z) - 1)
-        return self.x[row], self.y[row]
+    @cached_property
+    def joined(self) -> Mask:
+        """Like `lanes`: where a side is only the plane on which it meets its neighbour."""
+        planes = np.array([-np.inf, *self.partitions, np.inf])
+        bounds = np.column_stack([planes[:-1], planes[1:]])[..., None, None]
+        return np.abs(self.lanes - bounds) < 1e-9 * self.y.max()
 
+    def below(self, height: float) -> "Slices":
+        """The part of one hull under a height. Within a band, it is interpolated."""
+        slack, rows = 1e-9 * np.ptp(self.edges), self.band_rows
+        band = int(np.clip(np.searchsorted(self.edges, height - slack), 1, len(self.edges) - 1))
+        edges, whole = self.edges[: band + 1].copy(), (band - 1) * rows
+        if height > edges[-1] - slack:
+            if band == len(self.edges) - 1:
+                return self
+            z, blend = self.z[: band * rows], np.eye(rows)
+        else:
+            edges[-1], old = height, self.z[whole : whole + rows]
+            new = edges[-2] + (height - edges[-2]) * clustered(rows - 1)
+            z = np.append(self.z[:whole], new)
+            blend = np.array([np.interp(new, old, row) for row in np.eye(rows)]).T
 
-@quietly
-def _bands(form: Form, cuts: Array, resolution: Resolution) -> tuple[Array, Array, Indices]:
-    """The foot and head of every band of every hull, and the number of bands in each hull."""
-    edges = np.sort(np.vstack([form.joints(), cuts.T * form.depth]), axis=0)
-    height, inset = np.diff(edges, axis=0), _INSET * form.depth
-    foot, head = edges[:-1] + inset, edges[1:] - inset
-    sweep = np.max([np.abs(end(head) - end(foot)) for end in (form.bow, form.stern)], axis=0)
-    # An entrance angle close to 90° swells the bow without bound, and very locally.
-    heights = [foot, head, form.entrance_angle.turn(foot, head)]
-    swell = np.ptp(np.log(np.maximum(np.cos(form.entrance_angle(np.array(heights))), 1e-4)), axis=0)
-    needs = resolution.bands * height / form.depth, sweep / form.length / resolution.sweep, swell**2
-    need = np.max(needs, axis=0)
-    parts = np.where(height > 100 * inset, np.ceil(need * (1 - 1e-9)), 0).astype(int).T
-    count = parts.ravel()
-    part = np.arange(count.sum()) - np.repeat(np.cumsum(count) - count, count)
-    start, step = np.repeat(edges[:-1].T, count), np.repeat(height.T / parts, count)
-    return start + step * part, start + step * (part + 1), parts.sum(axis=1)
+        def lower(values: Array) -> Array:
+            top = blend @ values[..., whole : whole + rows, :]
+            return np.concatenate([values[..., :whole, :], top], axis=-2)
 
+        sides = None if self.sides is None else lower(self.sides)
+        return replace(self, edges=edges, z=z, x=lower(self.x), y=lower(self.y), sides=sides)
 
-def slice_hulls(
-    hulls: Array,
-    cuts: Array | tuple[float, ...] = (),
-    resolution: Resolution = STANDARD,
-) -> Iterator[Slices]:
-    """Slice (n, 45) sound hulls. `cuts`, (k,) or (n, k), are drafts as fractions of the depth."""
-    cuts = np.broadcast_to(cuts, (len(hulls), np.shape(cuts)[-1]))
-    for start in range(0, len(hulls), _CHUNK):
-        chunk = hulls[start : start + _CHUNK]
-        form = Form(chunk)
-        foot, head, bands = _bands(form, cuts[start : start + _CHUNK], resolution)
-        inset = _INSET * np.repeat(form.depth, bands)
-        z = (foot + inset + (head - foot - 2 * inset) * LEVELS[:, None]).T.ravel()
-        lines = waterlines(Form(np.repeat(chunk, bands * ROWS, axis=0)), z)
-        for last, count, length in zip(np.cumsum(bands), bands, form.length, strict=True):
-            rows = slice((last - count) * ROWS, last * ROWS)
-            edges = np.append(foot[last - count : last], head[last - 1])
-            aft, y = lines[rows].outline(resolution.segments)
-            yield Slices(edges, z[rows], length - aft[:, ::-1], y[:, ::-1].copy())
+    def closed(self) -> "Slices":
+        """The half-breadths, with each waterline led across its transom to the centre plane."""
+        x = np.concatenate([self.x[..., :1], self.x], axis=-1)
+        y = np.concatenate([0 * self.y[..., :1], self.y], axis=-1)
+        return Slices(self.edges, self.z, x, y)
+
+    def at_stations(self, stations: Array, values: Array | None = None) -> Array:
+        """(rows, k): the half-breadths, or other values, at (k,) stations; 0 beyond the ends."""
+        at = stations[..., None, :]
+        inside = (at >= self.x[..., :1]) & (at <= self.x[..., -1:])
+        return inside * interpolate(at, self.x, self.y if values is None else values)
+
+    def section_areas(self, stations: Array) -> Array:
+        return 2 * np.einsum("...r,...rk->...k", self.dz, self.at_stations(stations))
+
+    def hulls(self) -> list[tuple["Slices", float]]:
+        """Each separate hull that reaches the top, with the y of its centre of volume."""
+        if self.sides is None or not self.partitions:
+            return [(self, 0.0)]
+        y = 0.5 * (self.sides[:, 1] - self.sides[:, 0])
+        reaches = y[:, -1].max(axis=1) > 1e-3 * y.max()
+        apart = ~self.joined[:-1, 1].any(axis=(1, 2)) & reaches[:-1] & reaches[1:]
+        if not apart.any():
+            return [(self, 0.0)]
+        found, volumes = [], y * self.dz[:, None] * np.gradient(self.x, axis=1)
+        for lanes in np.split(np.arange(len(y)), 1 + np.flatnonzero(apart)):
+            centre = np.average(self.sides[lanes].mean(axis=1), weights=volumes[lanes])
+            own = {"sides": self.sides[lanes], "partitions": self.partitions[lanes[0] : lanes[-1]]}
+            found.append((replace(self, y=y[lanes].sum(axis=0), **own), float(centre)))  # type: ignore[arg-type]
+        return found
+
+    def core(self) -> "Slices":
+        """The symmetric part that is unbroken from the centre plane outwards."""
+        if self.sides is None:
+            return self
+        reaches, slack = [], 1e-9 * self.y.max()
+        for lanes in (self.sides, -self.sides[::-1, ::-1]):
+            reach = np.zeros_like(self.y)
+            for inner, outer in lanes:
+                reach = np.where((inner <= reach + slack) & (outer > reach), outer, reach)
+            reaches.append(reach)
+        return replace(self, y=np.minimum(*reaches), sides=None, partitions=())

@@ -6,6 +6,7 @@ as the rake of the stem or the fullness of the entrance. Any traits give somethi
 
 import numpy as np
 
+from ..hull.curves import bend, through
 from ..hull.form import Form, quietly
 from ..hull.parameters import NAMES, SHIPD_LENGTH, Array, clear_unused
 
@@ -32,16 +33,6 @@ def _table(p: dict[str, Array]) -> Array:
     return np.array(list(p.values())).T
 
 
-def _through(keel: Array | float, middle: Array, deck: Array) -> tuple[Array, Array]:
-    """(a, b) of the curve keel + a·u² + b·u through values at u = 0, ½ and 1."""
-    return 2 * (deck + keel) - 4 * middle, 4 * middle - 3 * keel - deck
-
-
-def _bend(total: Array, bend: Array) -> tuple[Array, Array]:
-    """(a, b) of a curve that changes by `total`, and is monotonic for a bend within ±1."""
-    return total * bend, total * (1 - bend)
-
-
 def _midship(p: dict[str, Array], t: _Traits) -> None:
     p["Bd"] = t.pick(0.04, 0.09, 0.115, 0.135, 0.15, 0.165, 0.185, 0.22, 0.27, 0.33, 0.45)
     depth = p["Bd"] * t.pick(0.22, 0.35, 0.41, 0.45, 0.49, 0.53, 0.57, 0.62, 0.68, 0.78, 0.95, 2.6)
@@ -61,14 +52,14 @@ def _midship(p: dict[str, Array], t: _Traits) -> None:
 def _bow(p: dict[str, Array], t: _Traits) -> None:
     p["Lb"] = t.pick(0.14, 0.3, 0.4, 0.46, 0.52, 0.68)
     rake = np.minimum(p["Dd"] * t.pick(-0.1, 0.15, 0.45, 0.75, 1.3), 0.4 * p["Lb"])
-    p["Abow"], p["Bbow"] = _bend(-2 * rake / p["Lb"], t.pick(-0.8, 0, 1))
+    p["Abow"], p["Bbow"] = bend(-2 * rake / p["Lb"], t.pick(-0.8, 0, 1))
     p["BK_z"] = t.pick(0.01, 0.1, 0.25, 0.45, 0.8)
     u = p["BK_z"]
     foot = 0.5 * np.maximum(p["Abow"] * (u * u - 1) + p["Bbow"] * (u - 1), 0)
     # A forefoot of this length meets the stem without a knuckle.
     flush = -u * (2 * p["Abow"] * u + p["Bbow"])
     p["Kappa_bow"] = foot + np.abs(flush) + u * p["Dd"] / p["Lb"] * t.pick(0, 0.3, 0.9, 2.5)
-    p["Adel_bow"], p["Bdel_bow"] = _bend(t.pick(-0.8, -0.35, -0.12, 0, 0.2), t.pick(-1, 0, 1))
+    p["Adel_bow"], p["Bdel_bow"] = bend(t.pick(-0.8, -0.35, -0.12, 0, 0.2), t.pick(-1, 0, 1))
 
 
 def _entrance(p: dict[str, Array], t: _Traits, form: Form) -> None:
@@ -80,7 +71,7 @@ def _entrance(p: dict[str, Array], t: _Traits, form: Form) -> None:
     bluntest[0] += 0.1 * bluntest[1]
     keel, middle, deck = np.degrees(np.arctan(shares * bluntest))
     p["Cdrft"] = keel
-    p["Adrft"], p["Bdrft"] = _through(keel / 60, middle / 60, deck / 60)
+    p["Adrft"], p["Bdrft"] = through(keel / 60, middle / 60, deck / 60)
 
 
 def _stern(p: dict[str, Array], t: _Traits) -> None:
@@ -89,7 +80,7 @@ def _stern(p: dict[str, Array], t: _Traits) -> None:
     p["Atrans"] = t.pick(-0.5, 0, 0.1, 0.3, 0.7) * np.minimum(0.12 / p["Dd"], 1)
     p["SK_z"] = np.minimum(p["WL"] * t.pick(0.05, 0.55, 0.8, 0.97, 1.1, 1.4), 0.88)
     p["Kappa_stern"] = t.pick(0.02, 0.12, 0.25, 0.42, 0.65, 1)
-    p["Adel_stern"], p["Bdel_stern"] = _bend(t.pick(-0.05, 0.05, 0.3, 0.9), t.pick(-1, 0, 1))
+    p["Adel_stern"], p["Bdel_stern"] = bend(t.pick(-0.05, 0.05, 0.3, 0.9), t.pick(-1, 0, 1))
     p["Bs"] = t.pick(0.02, 0.35, 0.6, 0.75, 0.87, 0.98)
     p["Bc_trans"] = p["Bs"] * p["Bd"] * t.pick(0.5, 0.8, 0.92, 1)
     steepest = np.degrees(np.arctan(1.2 * p["Dd"] * (1 - p["SK_z"]) / p["Bc_trans"]))

@@ -1,0 +1,48 @@
+"""Make a closed quad mesh, a NURBS solid and the nearest 45 parameters from a point cloud."""
+
+import argparse
+import json
+from pathlib import Path
+
+from ..files import cad
+from ..files.fits import earlier_fit, findings, fit, save_fit
+from ..hull.parameters import NAMES
+from ..survey.axes import Reading
+from .arguments import add_json, add_options, add_overwrite, free_folder, given_options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "cloud", type=Path, help="points (PLY, XYZ, CSV, .npy), or a mesh or CAD file"
+    )
+    parser.add_argument(
+        "--out", type=Path, help="folder for the results (default: fit, then fit-2 and so on)"
+    )
+    add_options(parser, Reading)
+    add_overwrite(parser)
+    add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    out = arguments.out or free_folder("fit", arguments.overwrite)
+    earlier_fit(out, arguments.overwrite)
+    result = fit(arguments.cloud, **given_options(arguments, Reading))
+    save_fit(result, out, arguments.overwrite)
+    if arguments.json:
+        record = {
+            name: getattr(result, name) for name in ("rms", "parameter_rms", "source", "warnings")
+        }
+        named = (
+            None
+            if result.parameters is None
+            else dict(zip(NAMES, result.parameters.tolist(), strict=True))
+        )
+        print(json.dumps([{"row": 0, **record, "parameters": named}], default=vars))
+    else:
+        solid = "" if cad.available() else '; a STEP solid needs pip install ".[cad]"'
+        print(
+            *findings(result),
+            f"Wrote {out / 'hull.obj'}; open {out / 'report.html'}{solid}",
+            sep="\n",
+        )
+    return 0

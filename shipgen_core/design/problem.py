@@ -1,0 +1,173 @@
+"""A target as an optimiser sees it: a cost, residuals to zero, and excesses to keep below zero."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..hull.checks import excess
+from ..hull.form import Form, quietly
+from ..hull.parameters import Array
+from ..hull.waterline import waterlines
+from ..measure.evaluation import DEFAULT_KG
+from ..measure.hydrostatics import hydrostatics
+from ..measure.resistance import drag
+from ..surface.slicing import sketch, slice_hulls
+from .brief import BRIEF_GM, DEFAULT_GM
+from .target import Target
+from .variables import INDEX, build, overhangs
+
+REFEREE = 0.4  # the share of Holtrop's total in the cost
+_BAND = np.array([0.95, 1.0, 1.05])  # about a single speed, so that no hollow can win
+_FREEBOARD = (0.3, 0.72)  # draft over depth, where either is free
+_BEAM_OVER_DRAFT = (2.1, 5.0)
+_CHUNK = 48  # hulls whose temporaries fit the cache
+Figures = dict[str, Array]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """For n hulls. Residuals and demands are relative errors, by name."""
+
+    cost: Array  # ln(resistance / volume)
+    km: Array  # ln
+    residuals: Array  # (n, figures of the target)
+    demands: Array  # (n, DEMANDS)
+    rules: Array  # (n, rules of fairness and good practice)
+
+
+def _box_room(form: Form, box: Array) -> Array:
+    """The greatest breadth that a box of this length and height can have, m."""
+    levels, places = np.array([1.0, 0.67, 0.33, 0.0]), np.linspace(0.02, 0.98, 25)
+    z = np.maximum(form.depth[:, None] - box[2] * levels, 0).ravel()
+    lines = waterlines(form.repeated(len(levels)), z)
+    first = places[:, None] * np.repeat(form.length - box[0], len(levels))
+    fore, aft = (
+        lines.half_breadth(x).reshape(len(places), -1, len(levels)).min(axis=2)
+        for x in (first, first + box[0])
+    )
+    # The best place is where the ends are equally broad, between two of those tried.
+    gap = fore - aft
+    share = np.clip(gap[:-1] / (gap[:-1] - gap[1:] - 1e-300), 0, 1)
+    between = np.minimum(
+        fore[:-1] + share * np.diff(fore, axis=0), aft[:-1] + share * np.diff(aft, axis=0)
+    )
+    return 2 * np.maximum(between, np.minimum(fore, aft)[1:]).max(axis=0)
+
+
+class Problem:
+    def __init__(self, target: Target) -> None:
+        self.target, brief = target, target.brief
+        self.band = target.speeds * _BAND if len(target.speeds) == 1 else target.speeds
+        self.demands = ["gm"] * (brief.gm is not None) + ["box"] * (brief.box is not None)
+        self._tolerated: Array | float = 0.0
+        if target.model is not None:  # a hull to resemble may keep its own habits
+            own = np.nan_to_num(target.model[None], nan=0.5)
+            self._tolerated = np.fmax(self._practice(own, Form(build(own, {}))), 0)
+
+    def hulls(self, variables: Array) -> Array:
+        return build(variables, self.target.brief.fix)
+
+    def _practice(self, variables: Array, form: Form) -> Array:
+        """(n, k) excesses over what a naval architect would draw, though it is fair."""
+        v = {name: variables[:, index] for name, index in INDEX.items()}
+        free = {
+            name: self.target.low[index] < self.target.high[index] for name, index in INDEX.items()
+        }
+        excesses = [
+            form.midship.side_z / form.depth - 0.97,  # the bilge ends below the deck
+            form.transom.side_z / form.depth - 0.99,
+            v["middle_entry"] - v["deck_entry"],  # the bow flares
+            v["keel_entry"] - v["middle_entry"] - 0.1,
+            form.parameters["Bbb"] - 0.45,
+            form.bow_bulb.present
+            * (
+                v["rake"] * form.depth * 0.1
+                - form.bow_bulb.nose
+                + form.bow_bulb.centre_x
+                - form.bow(form.bow_bulb.widest_z)
+            )
+            / form.length,
+        ]
+        shallow, wide = v["draft"] / v["depth"], v["beam"] / v["draft"]
+        if free["depth"] or free["draft"]:
+            excesses += [_FREEBOARD[0] - shallow, shallow - _FREEBOARD[1]]
+        if free["beam"] and not self.target.brief.bwl or free["draft"]:
+            usual = self.target.usual["beam"] / self.target.usual["draft"]
+            excesses += [
+                min(_BEAM_OVER_DRAFT[0], usual) - wide,
+                wide - max(_BEAM_OVER_DRAFT[1], usual),
+            ]
+        return np.column_stack(excesses)
+
+    def least_gm(self, figures: Figures) -> Array:
+        gm = self.target.brief.gm
+        usual = np.minimum(DEFAULT_GM * figures["depth"], BRIEF_GM * figures["beam"])
+        return usual if gm == "auto" else 0 * usual + (gm or 0.0)
+
+    def _completed(self, figures: Figures, form: Form) -> Figures:
+        brief = self.target.brief
+        figures["depth"] = form.depth
+        figures["gm"] = figures["km"] - (DEFAULT_KG * form.depth if brief.kg is None else brief.kg)
+        if brief.box is not None:
+            figures["box"] = _box_room(form, np.asarray(brief.box, dtype=float))
+        return figures
+
+    def sketched(self, hulls: Array, form: Form, cost: bool) -> Figures:
+        """Quick figures, good to some tenths of a per cent."""
+        parts = []
+        for start in range(0, len(hulls), _CHUNK):
+            wet = sketch(hulls[start : start + _CHUNK])
+            afloat = hydrostatics(wet)
+            parts.append(vars(afloat) | {"cost": 0 * afloat.volume})
+            if cost:
+                forces = drag(wet, afloat, self.band, self.target.water)
+                referee = np.where(forces.referee > 0, forces.referee, forces.total)
+                blend = (1 - REFEREE) * np.log(forces.total.mean(axis=1)) + REFEREE * np.log(
+                    referee.mean(axis=1)
+                )
+                parts[-1]["cost"] = blend - np.log(afloat.volume)
+        figures = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        figures["length"] = form.length + sum(overhangs(form))
+        figures["beam"] = 2 * form.midship.half_breadth(form.depth)
+        return self._completed(figures, form)
+
+    @quietly
+    def measured(self, hulls: Array) -> Figures:
+        """The figures of sound hulls as `evaluate` gives them, with the mean headline resistance."""
+        form, rows = Form(hulls), []
+        for slices, draft in zip(
+            slice_hulls(hulls, (form.draft / form.depth)[:, None]), form.draft, strict=True
+        ):
+            sizes = {"length": np.ptp(slices.x), "beam": 2 * slices.y.max(), "cost": 0.0}
+            rows.append(vars(hydrostatics(slices.below(draft))) | sizes)
+        return self._completed(
+            {name: np.array([row[name] for row in rows]) for name in rows[0]}, form
+        )
+
+    def misses(self, figures: Figures) -> tuple[Array, Array]:
+        """The residuals, and the excesses of the demands."""
+        residuals = [
+            (figures[name] - wanted) / 100
+            if name == "lcb_percent"
+            else np.log(figures[name] / wanted)
+            for name, wanted in self.target.figures.items()
+        ]
+        demands = [
+            (self.least_gm(figures) - figures["gm"]) / figures["km"]
+            if name == "gm"
+            else (self.target.brief.box[1] - figures["box"]) / figures["beam"]  # type: ignore[index]
+            for name in self.demands
+        ]
+        count = len(figures["km"])
+        return np.reshape(residuals, (-1, count)).T, np.reshape(demands, (-1, count)).T
+
+    @quietly
+    def __call__(self, variables: Array, cost: bool = True) -> Outcome:
+        """For (n, VARIABLES). A hull that is too broken to measure has NaN for its figures."""
+        hulls = self.hulls(variables)
+        form = Form(hulls)
+        figures = self.sketched(hulls, form, cost)
+        rules = np.hstack(
+            [excess(hulls, "fair"), self._practice(variables, form) - self._tolerated]
+        )
+        return Outcome(figures["cost"], np.log(figures["km"]), *self.misses(figures), rules)

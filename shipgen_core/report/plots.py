@@ -1,0 +1,105 @@
+"""Plots of resistance, stability and sectional area, and of the trade-off within a fleet."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..hull.parameters import Array
+from ..measure.evaluation import AreaCurve, Evaluation
+from ..measure.powering import PARTS, Resistance
+from ..measure.stability import Stability
+from ..measure.water import KNOT
+from . import svg
+
+SIZE = (360, 240)
+_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 346, 22, 204
+
+
+def _ticks(values: ArrayLike) -> Array:
+    """Round numbers that span the values."""
+    low, high = float(np.min(values)), float(np.max(values))
+    span = max(high - low, 1e-3 * abs(high), 1e-12)
+    steps = 10 ** np.floor(np.log10(span / 6)) * np.array([1, 2, 5, 10])
+    step = steps[steps >= span / 6][0]
+    first = np.floor(low / step + 1e-9)
+    return step * np.arange(first, max(np.ceil(high / step - 1e-9), first + 1) + 1) + 0.0
+
+
+class _Plot:
+    def __init__(self, x_label: str, x: ArrayLike, y_label: str, y: ArrayLike) -> None:
+        self._across, self._up, self._named = _ticks(x), _ticks(y), 0
+        self.elements = [svg.text(4, 12, y_label, "start")]
+        self.elements.append(svg.text((_LEFT + _RIGHT) / 2, SIZE[1] - 5, x_label))
+        for tick, height in zip(self._up, self.place(0, self._up)[1], strict=True):
+            self.elements.append(svg.polyline([_LEFT, _RIGHT], [height] * 2, "grid"))
+            self.elements.append(svg.text(_LEFT - 5, height + 4, f"{tick:,.6g}", "end"))
+        ticks = self._across[:: 1 + (len(self._across) * len(f"{self._across[-1]:,.6g}") > 36)]
+        for tick, left in zip(ticks, self.place(ticks, 0)[0], strict=True):
+            self.elements.append(svg.text(left, _BOTTOM + 15, f"{tick:,.6g}"))
+
+    def place(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+        across, up = (
+            (np.asarray(v) - t[0]) / np.ptp(t) for v, t in ((x, self._across), (y, self._up))
+        )
+        return _LEFT + (_RIGHT - _LEFT) * across, _BOTTOM - (_BOTTOM - _TOP) * up
+
+    def line(self, x: ArrayLike, y: ArrayLike, style: str, named: bool = False) -> None:
+        self.elements.append(svg.polyline(*self.place(x, y), style))
+        if named:
+            self._named += 1
+            self.elements.append(
+                svg.text(_LEFT + 8, _TOP + 13 * self._named, style, "start", style)
+            )
+
+    def svg(self, title: str) -> str:
+        return svg.drawing(SIZE, title, self.elements)
+
+
+def drag_curve(points: Sequence[Resistance], marked: Resistance | None) -> str:
+    """The headline total, its parts and the other methods, with one speed marked."""
+    points = sorted(points, key=lambda point: point.speed)
+    names = ("total", *PARTS, "holtrop", "savitsky")
+    forces = np.array([[getattr(point, name) for point in points] for name in names], dtype=float)
+    greatest, knots = np.nanmax(forces), np.array([point.speed for point in points]) / KNOT
+    unit, newtons = ("kN", 1000) if greatest > 5000 else ("N", 1)
+    plot = _Plot("speed, knots", [0, knots[-1]], f"resistance, {unit}", [0, greatest / newtons])
+    for name, values in zip(names, forces, strict=True):
+        if (values > 0.01 * greatest).any():
+            plot.line(knots[values >= 0], values[values >= 0] / newtons, name, named=True)
+    for point in [marked] if marked else points:
+        plot.elements.append(
+            svg.circle(*map(float, plot.place(point.speed / KNOT, point.total / newtons)), 2.5)
+        )
+    return plot.svg("Drag curve")
+
+
+def gz_curve(stability: Stability) -> str:
+    plot = _Plot("heel, degrees", stability.heel, "righting lever GZ, m", [0, *stability.gz])
+    plot.line([0, stability.heel[-1]], [0, 0], "station")
+    plot.line(stability.heel, stability.gz, "total")
+    return plot.svg("GZ curve")
+
+
+def area_curve(sections: AreaCurve) -> str:
+    plot = _Plot("x, m", sections.x, "sectional area, m²", [0, *sections.area])
+    plot.line(sections.x, sections.area, "total")
+    return plot.svg("Sectional areas")
+
+
+def trade_off(evaluations: Sequence[Evaluation]) -> list[str]:
+    """Drag against stability, and against usable volume. Filled hulls are beaten in no way."""
+    drag = np.array([e.resistance[0].total / e.displacement for e in evaluations])
+    virtues = {
+        "GM, m": [e.gm for e in evaluations],
+        "MaxBox, m³": [e.box.volume for e in evaluations],
+    }
+    merits, plots = np.column_stack([-drag, *virtues.values()]), []
+    beaten = [bool((merits > own).all(axis=1).any()) for own in merits]
+    for label, values in virtues.items():
+        plot = _Plot(label, values, "drag, N/t", drag)
+        for row, (x, y) in enumerate(zip(*plot.place(values, drag), strict=True)):
+            plot.elements.append(svg.circle(x, y, 3.5, "beaten" * beaten[row]))
+            plot.elements += [svg.text(x + 5, y - 4, str(row), "start")] * (row < 30)
+        plots.append(plot.svg("Trade-off"))
+    return plots

@@ -1,0 +1,117 @@
+"""Closed quad meshes, whose edge loops follow the keel, chines, stem, transom and deck edge."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..hull.parameters import Array, Indices, Mask
+from .loft import CREASE, Loft, spacings, stacked
+from .mesh import Mesh, cross
+from .net import HAIR, Net, rising
+from .slices import norm
+
+
+@dataclass(frozen=True)
+class QuadMesh:
+    """In m. Quads are wound anticlockwise as seen from outside, and split best from corner 0 to 2."""
+
+    vertices: Array  # (v, 3)
+    faces: Indices  # (f, 4)
+    creases: Indices  # (e, 2): the edges to keep sharp
+    corners: Indices  # and the vertices
+
+    def triangles(self) -> Mesh:
+        return Mesh(self.vertices, np.vstack([self.faces[:, :3], self.faces[:, [0, 2, 3]]]))
+
+
+def _quads(grid: np.ndarray) -> np.ndarray:
+    """(4, ..., rows - 1, columns - 1): the corners of each cell of the port side."""
+    return np.array(
+        [grid[..., :-1, :-1], grid[..., 1:, :-1], grid[..., 1:, 1:], grid[..., :-1, 1:]]
+    )
+
+
+def _folds(net: Net) -> Mask:
+    """Which cells fold less along their other diagonal. A cell may not lie in the centre plane."""
+    a, b, c, d = _quads(net.points)
+    other = norm(cross(c - b, d - b)) + norm(cross(d - b, a - b))
+    turned = other < norm(cross(b - a, c - a)) + norm(cross(c - a, d - a))
+    a, b, c, d = _quads(net.on_centre)
+    return (turned | (a & c)) & ~(b & d)
+
+
+def _sharp(net: Net, everywhere: bool) -> tuple[Mask, Mask]:
+    """Which edges along the rows, and up the two ends, are creases."""
+    (_, rows, columns), seams = net.points.shape, list(net.seams)
+    along, ends = np.zeros((rows, columns - 1), dtype=bool), np.ones((rows - 1, 2), dtype=bool)
+    along[seams] = True
+    if not everywhere:
+        a, b, c, d = _quads(net.points)
+        normal = cross(c - a, d - b)
+        normal /= norm(normal) + 1e-300
+        along[1:-1] &= (normal[:, 1:] * normal[:, :-1]).sum(axis=0) < np.cos(CREASE)
+        # On the centre plane, a side meets its mirror image.
+        keen, centre = np.abs(normal[1]) > np.sin(CREASE), net.on_centre
+        along[0] = keen[0] | ~centre[0, 1:] | ~centre[0, :-1]
+        ends = keen[:, [0, -1]] | ~centre[1:, [0, -1]] | ~centre[:-1, [0, -1]]
+    return along, ends
+
+
+def close(net: Net, cage: bool = False) -> QuadMesh:
+    """Both sides of an untangled net, with bottom, transom and deck. A cage's seams are all sharp."""
+    points, centre = net.points.reshape(3, -1).T, net.on_centre.ravel()
+    count, grid = len(points), np.arange(len(points)).reshape(net.on_centre.shape)
+    mirror = np.append(np.where(centre, 0, count) + np.arange(count), np.arange(count, 3 * count))
+    side = _quads(grid)
+    side = np.where(_folds(net), np.roll(side, -1, axis=0), side).reshape(4, -1).T
+
+    # Two quads span each edge of the rim, and meet on the centre line. Where the sides join,
+    # one kite takes their place, with its tail drawn back along that line.
+    rim = np.concatenate([grid[0, ::-1], grid[1:, 0], grid[-1, 1:]])
+    joined, spine = centre[rim], points[rim] * [1, 0, 1]
+    middles = np.zeros_like(points)
+    pull = (1.0 * joined[:-2] - joined[2:])[:, None]
+    middles[rim[1:-1]] = spine[1:-1] + 0.3 * (
+        (pull > 0) * (spine[2:] - spine[1:-1]) + (pull < 0) * (spine[:-2] - spine[1:-1])
+    )
+    a, b, middle = rim[:-1], rim[1:], 2 * count
+    strips = np.column_stack([b, a, a + middle, b + middle])[~joined[:-1] & ~joined[1:]]
+    opening = np.column_stack([a, mirror[b], b + middle, b])[joined[:-1] & ~joined[1:]]
+    closing = np.column_stack([b, a, a + middle, mirror[a]])[~joined[:-1] & joined[1:]]
+    port = np.vstack([side, strips])
+    faces = np.vstack([port, mirror[port][:, [0, 3, 2, 1]], opening, closing])
+
+    along, ends = _sharp(net, cage)
+    knuckles = grid[[0, -1], 0][~centre[grid[[0, -1], 0]]]  # where the transom meets bottom or deck
+    creases = np.vstack(
+        [
+            np.column_stack([grid[:, :-1][along], grid[:, 1:][along]]),
+            np.column_stack([grid[:-1, [0, -1]][ends], grid[1:, [0, -1]][ends]]),
+            np.column_stack([knuckles, knuckles + middle]),
+        ]
+    )
+    creases = np.vstack(
+        [creases, mirror[creases[~np.isin(creases, np.flatnonzero(centre)).all(axis=1)]]]
+    )
+    corners = grid[list(net.seams) if cage else [0, -1]][:, [0, -1]].ravel()
+    used = np.zeros(3 * count, dtype=bool)
+    used[faces] = True
+    index, vertices = np.cumsum(used) - 1, np.vstack([points, points * [1, -1, 1], middles])
+    corners = np.union1d(corners, mirror[corners])
+    return QuadMesh(vertices[used], index[faces], index[creases], index[corners])
+
+
+def sample(loft: Loft, quads: int) -> Net:
+    """Points on a loft for a mesh of at most so many quads, spaced by its curvature."""
+    along, ups = spacings(loft)
+    efforts = np.array([up.total for up in ups])
+    rows = np.sqrt(0.5 * quads * efforts.sum() / along.total * 1.3)
+    thin = np.diff(loft.seams) < 1e-3 * loft.length
+    counts = np.maximum(np.rint(rows * efforts / efforts.sum()), 2 - thin).astype(int)
+    columns = max((quads - 2 * counts.sum()) // (2 * counts.sum() + 4), 4)
+    heights = [up.at(np.linspace(0, 1, n + 1)) for up, n in zip(ups, counts, strict=True)]
+    z, seams = stacked(
+        [rising(z, min(0.1 * HAIR * loft.length, np.ptp(z) / (2 * len(z)))) for z in heights]
+    )
+    z[list(seams)] = loft.seams
+    return Net(loft.rows(z)(along.at(np.linspace(0, 1, columns + 1))), seams).untangled()

@@ -1,0 +1,197 @@
+"""How a hull lies in its file: its units, axes and centre plane, read from points on it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import ShipGenError
+from ..hull.parameters import LENGTH_RANGE, Array, Indices
+from ..options import check_options, option
+from .cuts import extremes
+
+UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
+DIRECTIONS = ("x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z")
+LONGEST_SHIP = 500.0  # m
+_FLATTEST = 1e-3  # least extent over greatest
+_SECTIONS, _SLABS = 12, 4
+_SYMMETRIC, _LOPSIDED = 0.025, 0.08  # mean distance of the middle from the centre, over the extent
+_STRAIGHT = 0.05  # of the extent: how near a half hull's cut side keeps to one plane
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a user can say about a file of geometry."""
+
+    units: str | None = option(
+        None, "the file's unit of length (default: its own, or m)", choices=tuple(UNITS)
+    )
+    up: str | None = option(None, "its upward axis (default: by the shape)", choices=DIRECTIONS)
+    bow: str | None = option(
+        None, "where the bow points (default: by the shape)", choices=DIRECTIONS
+    )
+    scale: float = option(
+        1.0, "multiplies the hull's size; the draft is after scaling", range=(1e-4, 1e4)
+    )
+
+    def __post_init__(self) -> None:
+        check_options(self)
+        if self.up and self.bow and self.up[-1] == self.bow[-1]:
+            raise ShipGenError(f"up and bow cannot both lie along {self.up[-1]}")
+
+
+@dataclass(frozen=True)
+class Axes:
+    """How a file was read. x keeps the file's origin, and y = 0 is the centre plane."""
+
+    units: str
+    scale: float
+    up: str
+    bow: str
+    centre: float  # m, to port of the file's origin
+    half: bool  # only one side is there
+    doubts: tuple[str, ...]
+
+    @property
+    def metres(self) -> float:
+        """In one of the file's units."""
+        return UNITS[self.units] * self.scale
+
+    def place(self, points: Array) -> Array:
+        """(3, n) in m and the usual axes, from the file's (n, 3)."""
+        forward, up = _vector(self.bow), _vector(self.up)
+        placed = self.metres * np.array([forward, np.cross(up, forward), up]) @ points.T
+        placed[1] -= self.centre
+        return placed
+
+
+def _vector(direction: str) -> Array:
+    return np.eye(3)["xyz".index(direction[-1])] * (-1 if direction[0] == "-" else 1)
+
+
+def _name(axis: int, sign: float) -> str:
+    return "+-"[sign < 0] + "xyz"[axis]
+
+
+def _bins(shares: Array, count: int) -> Indices:
+    return np.clip((shares * count).astype(np.intp), 0, count - 1)
+
+
+def _envelope(bins: Indices, values: Array) -> tuple[Array, Array]:
+    low, high = extremes(bins, values, bins.max() + 1)
+    return low[low <= high], high[low <= high]
+
+
+def _lopsidedness(along: Array, across: Array, other: Array) -> float:
+    low, high = _envelope(_bins(along, _SECTIONS) * _SLABS + _bins(other, _SLABS), across)
+    return float(np.abs(0.5 * (low + high) - 0.5).mean())
+
+
+def _end_breadths(along: Array, across: Array, reach: float) -> list[float]:
+    """The extent of the first and of the last `reach` of the length."""
+    ends = along <= along.min() + reach, along >= along.max() - reach
+    return [float(np.ptp(across[end])) for end in ends]
+
+
+def _athwartships(box: Array, length: int, options: list[int]) -> tuple[int, float, bool] | None:
+    """The transverse axis, where the centre plane lies along it, and whether it bounds a half.
+
+    `box` is (3, n) in fractions of the extents, and `options` are in order of preference.
+    """
+    along, preferred = box[length], options[0]
+    ends = {
+        a: np.array([_end_breadths(along, box[a], reach) for reach in (0.05, 0.15)])
+        for a in range(3)
+        if a != length
+    }
+    # A hull comes to a point in plan more than it does in profile.
+    bluntness = {a: (ends[a] / (ends[3 - length - a] + 1e-9)).min() for a in options}
+    lopsided = {a: _lopsidedness(along, box[a], box[3 - length - a]) for a in options}
+    ranked = sorted(options, key=lambda a: bluntness[a] + 0.5 * (a != preferred))
+    for a in ranked:
+        if lopsided[a] < _SYMMETRIC:
+            return (a, 0.5, False) if a == preferred or bluntness[a] < 0.95 else None
+    for a in ranked:
+        low, high = _envelope(_bins(along, _SECTIONS), box[a])
+        strays = [np.sort(side)[-2:].mean() - np.median(side) for side in (low, 1 - high)]
+        cut = np.median(low if strays[0] < strays[1] else high)
+        if min(strays) < _STRAIGHT < max(strays) and bluntness[a] < 0.97:
+            return a, float(cut), True
+        if lopsided[a] < _LOPSIDED:
+            return a, 0.5, False
+    return None
+
+
+def _flare(along: Array, across: Array, height: Array) -> float:
+    """From -1 to 1: how much wider the sections are at their tops than at their bottoms."""
+    section = _bins(along, _SECTIONS)
+    low, high = extremes(section, height, _SECTIONS)
+    share = (height - low[section]) / np.maximum(high - low, 1e-9)[section]
+    top, bottom = (
+        np.maximum(extremes(section[part], across[part], _SECTIONS)[1], 0)
+        for part in (share > 0.8, share < 0.2)
+    )
+    return float(np.mean((top - bottom) / np.maximum(top + bottom, 1e-9)))
+
+
+def _heading(along: Array, across: Array) -> int:
+    """1 or -1 if the far or the near end is clearly the bow, and 0 if neither is."""
+    for reach, broad, ratio in ((0.002, 0.15, 2.5), (0.02, 0.3, 1.8)):
+        near, far = _end_breadths(along, across, reach)
+        if max(near, far) > max(broad, ratio * min(near, far)):
+            return 1 if near > far else -1
+    return 0
+
+
+def _units(reading: Reading, declared: str | None, length: float) -> str:
+    units = reading.units or declared or "m"
+    if not reading.units and not declared and length * min(reading.scale, 1) > LONGEST_SHIP:
+        raise ShipGenError(
+            f"it is {length:,.0f} units long, which cannot be metres; set --units, such as mm"
+        )
+    if not LENGTH_RANGE[0] <= (metres := length * UNITS[units] * reading.scale) <= LENGTH_RANGE[1]:
+        raise ShipGenError(f"it would be {metres:.3g} m long; check --units and --scale")
+    return units
+
+
+def find_axes(
+    points: Array, reading: Reading, declared: str | None = None, usual_up: str = "z"
+) -> Axes:
+    """From (n, 3) points all over a hull and at its extremes, and what their format says."""
+    spread = np.linalg.eigvalsh(np.cov(points.T)) if len(points) > 3 else np.zeros(3)
+    if not spread[0] > _FLATTEST**2 * spread[2]:
+        raise ShipGenError("it is a flat sheet, which encloses no volume")
+    box = points.T.copy()
+    low, size = box.min(axis=1), np.ptp(box, axis=1)
+    box = (box - low[:, None]) / size[:, None]
+    vertical = "xyz".index(reading.up[-1]) if reading.up else None
+    lengthwise = [a for a in range(3) if a != vertical]
+    length = "xyz".index(reading.bow[-1]) if reading.bow else max(lengthwise, key=size.__getitem__)
+    units, doubts = _units(reading, declared, size[length]), []
+
+    options = sorted({0, 1, 2} - {length, vertical}, key=lambda a: ("xyz"[a] == usual_up, a != 1))
+    plane = _athwartships(box, length, options)
+    if plane is None and vertical is None:
+        raise ShipGenError(
+            "its shape does not show which way is up: set --up, "
+            "and if it lies askew, square it to the file's axes"
+        )
+    if plane is None:
+        doubts.append("the hull is not symmetric, so it was measured as it stands")
+    across, middle, half = plane or (options[0], 0.5, False)
+    vertical = 3 - length - across
+    up = _name(vertical, _vector(reading.up).sum() if reading.up else 1)
+    if not reading.up and _flare(box[length], np.abs(box[across] - middle), box[vertical]) < -0.1:
+        raise ShipGenError(f"it seems upside down with {up} up; set --up to {up} or -{up[1]}")
+
+    heading = _vector(reading.bow).sum() if reading.bow else _heading(box[length], box[across])
+    bow = _name(length, heading)
+    if not heading and _lopsidedness(box[across], box[length], box[vertical]) > 0.004:
+        doubts.append(
+            f"the ends are much alike, and the bow was taken to be at {bow}; --bow sets it"
+        )
+    centre = low[across] + middle * size[across]
+    if half and abs(centre) < _STRAIGHT * size[across]:
+        centre = 0.0  # a half's cut may stray a little over the file's own centre plane
+    port = np.cross(_vector(up), _vector(bow))[across]
+    metres = UNITS[units] * reading.scale
+    return Axes(units, reading.scale, up, bow, float(port * centre * metres), half, tuple(doubts))

@@ -1,0 +1,199 @@
+"""Wrap a NURBS surface round a scan: match each point to the surface, refit, and repeat."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import ShipGenError
+from ..hull.parameters import Array
+from ..surface.mesh import cross
+from ..surface.net import Net, rising
+from ..surface.nurbs import Nurbs
+from ..surface.slices import norm
+from ..surface.spline import clamped, fitting
+from .scan import Scan, nearest, rough_side
+
+MAPPED = 100_000  # the most points in a deviation map
+_SPANS = {0: (6, 12), 1000: (9, 21), 8000: (13, 33)}  # up and along, from so many points on
+_STIFFNESS = np.geomspace(0.3, 0.004, 14)  # against bending, in each round
+_SMOOTHING = 50.0  # the least stiffness, for each unit of noise over the length
+_DAMPING = 0.02
+_NUDGE = 1e-5
+
+
+@dataclass(frozen=True)
+class Wrap:
+    """A fitted surface, with the keel line at z = 0, and the points that it was fitted to."""
+
+    surface: Nurbs
+    points: Array  # (n, 3)
+    deviations: Array  # (n,) m, positive outside the surface
+    rms: float
+    keel: float  # m above the file's origin
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Match:
+    """Each point's place (up, along) on the side or its rim, and its signed gap along a normal."""
+
+    up: Array
+    along: Array
+    normal: Array
+    gap: Array
+
+
+def _at(poles: Array, up: Array, along: Array) -> Array:
+    rows, columns = clamped(poles.shape[1] - 3, up), clamped(poles.shape[2] - 3, along)
+    return np.einsum("anr,nr->an", columns @ poles.transpose(0, 2, 1), rows)
+
+
+def _match_side(poles: Array, points: Array) -> _Match:
+    ups, alongs = (np.linspace(0, 1, 3 * count) for count in poles.shape[1:])
+    nodes = clamped(poles.shape[1] - 3, ups) @ poles @ clamped(poles.shape[2] - 3, alongs).T
+    row, column = np.divmod(nearest(points, nodes.reshape(3, -1)), len(alongs))
+    up, along = ups[row], alongs[column]
+    for step in range(3):
+        here = _at(poles, up, along)
+        a = (_at(poles, up + _NUDGE, along) - here) / _NUDGE
+        b = (_at(poles, up, along + _NUDGE) - here) / _NUDGE
+        gap = points - here
+        if step < 2:
+            aa, ab, bb, ga, gb = (
+                (p * q).sum(axis=0) for p, q in ((a, a), (a, b), (b, b), (gap, a), (gap, b))
+            )
+            area = 1.01 * aa * bb - ab * ab + 1e-300
+            up = np.clip(up + np.clip((bb * ga - ab * gb) / area, -ups[1], ups[1]), 0, 1)
+            along = np.clip(
+                along + np.clip((aa * gb - ab * ga) / area, -alongs[1], alongs[1]), 0, 1
+            )
+    normal = cross(a, b)
+    normal /= norm(normal) + 1e-300
+    # A point beyond the rim draws the rim straight towards it.
+    beyond = (up % 1 == 0) | (along % 1 == 0)
+    outward = np.where((gap * normal).sum(axis=0) < 0, -gap, gap) / (norm(gap) + 1e-300)
+    normal = np.where(beyond, outward, normal)
+    return _Match(up, along, normal, (gap * normal).sum(axis=0))
+
+
+def _match(poles: Array, points: Array) -> _Match:
+    """To the side, or to the flat transom or deck if that is nearer."""
+    side, run = _match_side(poles, points), np.linspace(0, 1, 200)
+    up, along = np.append(run, 1 + 0 * run), np.append(0 * run, run)
+    rim = _at(poles, up, along)
+    tangent = np.gradient(rim.reshape(3, 2, -1), axis=2).reshape(3, -1)
+    normal = np.array([-tangent[2], 0 * up, tangent[0]]) / (
+        np.hypot(tangent[0], tangent[2]) + 1e-300
+    )
+    node = nearest(points[::2], rim[::2])
+    gap = ((points - rim[:, node]) * normal[:, node]).sum(axis=0)
+    over = (points[1] < rim[1, node]) & (node > 0) & (node < len(up) - 1)
+    on_cap = over & (np.abs(gap) < np.abs(side.gap))
+    for face in (node < len(run), node >= len(run)):  # one that the scan missed holds no points
+        if (on_cap & face & (points[1] < 0.6 * rim[1, node])).sum() < 0.15 * (on_cap & face).sum():
+            on_cap &= ~face
+    cap = _Match(up[node], along[node], normal[:, node], gap)
+    return _Match(
+        *(
+            np.where(on_cap, c, s)
+            for c, s in zip(vars(cap).values(), vars(side).values(), strict=True)
+        )
+    )
+
+
+def _bending(rows: int, columns: int) -> Array:
+    """The quadratic form of a net's second differences, for poles in order of column, then row."""
+
+    def form(count: int, order: int) -> Array:
+        # Measured against the spacing of a straight line's poles, which crowd at the ends.
+        line = fitting(clamped, count - 3)[0] @ np.linspace(0, count - 3, 4 * (count - 3) + 1)
+        slopes = np.diff(np.eye(count), axis=0) / np.sqrt(np.diff(line))[:, None]
+        steps = slopes if order == 1 else np.diff(slopes / np.sqrt(np.diff(line))[:, None], axis=0)
+        return steps.T @ steps
+
+    along, up = np.kron(form(columns, 2), np.eye(rows)), np.kron(np.eye(columns), form(rows, 2))
+    return along + 0.3 * up + 0.3 * np.kron(form(columns, 1), form(rows, 1))
+
+
+def _refit(poles: Array, match: _Match, weights: Array, bending: Array) -> Array:
+    """One damped Gauss-Newton step. A point touches four columns, so the sums go in blocks."""
+    _, rows, columns = poles.shape
+    now = poles.T.reshape(-1, 3)
+    matrix = np.zeros((len(now), 3, len(now), 3))
+    for axis in range(3):
+        matrix[:, axis, :, axis] = bending + _DAMPING * np.eye(len(now))
+    matrix, pull = matrix.reshape(now.size, -1), -(bending @ now).ravel()
+    up, along = clamped(rows - 3, match.up), clamped(columns - 3, match.along)
+    spans = np.minimum((match.along * (columns - 3)).astype(int), columns - 4)
+    for span in range(columns - 3):
+        own, block = spans == span, slice(3 * rows * span, 3 * rows * (span + 4))
+        across = up[own][:, :, None] * (match.normal[:, own] * weights[own]).T[:, None]
+        slopes = (along[own, span : span + 4, None, None] * across[:, None]).reshape(-1, 12 * rows)
+        matrix[block, block] += slopes.T @ slopes
+        pull[block] += (match.gap * weights)[own] @ slopes
+    pinned = np.zeros(poles.shape, dtype=bool)
+    pinned[1, 0] = pinned[1, :, -1] = True  # the keel and the stem stay on the centre plane
+    pinned[1, :, 0] |= (poles[1, :, 0] <= 0) & (pull.reshape(poles.T.shape).T[1, :, 0] < 0)
+    fixed = np.flatnonzero(pinned.T)
+    matrix[fixed, fixed] += 1e9
+    x, y, z = poles + np.linalg.solve(matrix, pull).reshape(poles.T.shape).T
+    return np.array([rising(x, 0.0), np.maximum(y, 0) * ~pinned[1], rising(z.T, 1e-5).T])
+
+
+def _folded(points: Array, centre: float) -> Array:
+    return np.array([points[0], np.abs(points[1] - centre), points[2]])
+
+
+def wrap(scan: Scan) -> Wrap:
+    """One symmetric, closed surface with a flat transom and a deck that is straight across."""
+    length = float(np.ptp(scan.even[0]))
+    points, centre = scan.even / length, 0.0
+    spans = _SPANS[max(least for least in _SPANS if least <= points.shape[1])]
+    to_rows, to_columns = (fitting(clamped, count)[0] for count in spans)
+    poles = (
+        to_rows
+        @ rough_side(_folded(points, 0), to_rows.shape[1], to_columns.shape[1])
+        @ to_columns.T
+    )
+    poles[1] = np.maximum(poles[1], 0)
+    bending = _bending(*poles.shape[1:]) * points.shape[1] / (8 * poles[0].size)
+    for stiffness in _STIFFNESS:
+        match = _match(poles, _folded(points, centre))
+        noise = 1.5 * np.median(np.abs(match.gap))
+        weights = 1 / np.sqrt(1 + (match.gap / max(6 * noise, 1e-3)) ** 2)
+        if not scan.axes.half:  # the true centre plane leaves both sides equally far out
+            sides = [
+                (match.normal[1] * weights) * (sign * (points[1] - centre) > 0) for sign in (1, -1)
+            ]
+            port, starboard = ((side * weights) @ match.gap / (side @ side + 1) for side in sides)
+            centre += 0.5 * (port - starboard)
+        poles = _refit(
+            poles, match, weights, max(stiffness, min(_SMOOTHING * noise, 0.1)) ** 2 * bending
+        )
+
+    net = Net(length * poles, (0, poles.shape[1] - 1)).untangled()
+    profile = _at(net.points, np.zeros(101), np.linspace(0, 1, 101))
+    amidships = np.abs(profile[0] - net.points[0].min() - 0.5 * net.length) < 0.25 * net.length
+    heights = profile[2, amidships | ~amidships.any()]
+    keel = float(np.median(heights[heights < np.percentile(heights, 10) + 3 * noise * length]))
+    shown = scan.points[:, :: 1 + (scan.points.shape[1] - 1) // MAPPED] - [
+        [0],
+        [centre * length],
+        [0],
+    ]
+    gaps = _match(net.points, _folded(shown, 0)).gap
+    astray = np.abs(gaps) > max(0.005 * length, 6 * np.median(np.abs(gaps)))
+    rms = float(np.sqrt(np.mean(gaps[~astray] ** 2)))
+    if astray.mean() > 0.15 or rms > 0.006 * length:
+        raise ShipGenError(
+            f"no single hull fits these points: {np.mean(np.abs(gaps) > 0.005 * length):.0%} lie far from "
+            "the best one; remove other hulls, superstructure and clutter, or check --up"
+        )
+    notes = [f"{astray.mean():.1%} of the points lie far from the surface"] * bool(
+        astray.mean() > 0.005
+    )
+    lift = np.array([0, 0, keel])
+    surface = Nurbs(
+        Net(net.points - lift[:, None, None], net.seams), float(np.abs(gaps[~astray]).max())
+    )
+    return Wrap(surface, shown.T - lift, gaps, rms, keel, (*scan.axes.doubts, *notes))
