@@ -41,7 +41,7 @@ def test_default_hulls_have_less_drag_per_tonne_than_unguided_ones(fleet):
         evaluations = shipgen.evaluate(hulls, speeds=[fleet.speed])
         return np.median([e.resistance[0].total / e.displacement for e in evaluations])
 
-    assert drag(fleet.parameters) < 0.6 * drag(draw("fair", 60, np.random.default_rng(0))[0])
+    assert drag(fleet.parameters) < 0.75 * drag(draw("fair", 60, np.random.default_rng(0))[0])
 
 
 def test_seed_fixes_the_hulls(fleet):

@@ -32,6 +32,8 @@ _WIDER = {
     **{
         "Beta": (0.05, 60.0),
         "Rc_trans": (0.0, 1.0),
+        "transom_rise": (0.001, 0.95),
+        "fore_sweep": (-1.0, 0.5),
         "bulb_breadth": (0.1, 1.3),
         "Hbb": (0.2, 0.85),
     },
@@ -102,7 +104,7 @@ def nearest_hull(slices: Slices, depth: float) -> Array | None:
     }
     first |= {
         "bilge": 0.5,
-        "Beta_trans": 12,
+        "transom_rise": 0.25,
         "Rc_trans": 0.2,
         "Rk_trans": 0.1,
         "Rk": 0.7,

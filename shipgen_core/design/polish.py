@@ -13,7 +13,7 @@ from .variables import BULB_VARIABLES, INDEX, SWITCHES
 
 _FIRST_REACH, _LONGEST_REACH = 0.25, 0.4  # of a variable's range, in one step
 _CURVATURE = 0.004  # assumed of the cost, over the reach
-_TIGHT = 3e4  # the stiffness of the brief
+_TIGHT, _LOOSE = 1e5, 300.0  # the stiffness of the brief, and of a habit
 _MARGIN = 2e-4  # inside a demand
 _LEAST_DEADRISE = 0.5  # degrees; Ship-D's rules change abruptly at a flat bottom
 
@@ -30,7 +30,7 @@ class Designs:
     last: Array  # step
     cost: Array
     astray: Array  # (n,) how far from meeting the target
-    slopes: Array  # (n, residuals + demands + rules, VARIABLES)
+    slopes: Array  # (n, residuals + demands + habits + rules, VARIABLES)
 
     def __getitem__(self, rows: Any) -> "Designs":
         return Designs(*(getattr(self, field.name)[rows] for field in fields(self)))
@@ -44,7 +44,13 @@ class Polisher:
     def __init__(self, problem: Problem) -> None:
         self.problem, target = problem, problem.target
         self.low, self.span = target.low, target.high - target.low
-        self._parts = np.cumsum([len(target.figures), len(problem.demands)])
+        self._parts = np.cumsum(
+            [
+                len(target.figures),
+                len(problem.demands),
+                problem(self.low[None] + 0.5 * self.span, False).habits.shape[1],
+            ]
+        )
 
     def variables(self, x: Array) -> Array:
         return self.low + self.span * x
@@ -57,12 +63,15 @@ class Polisher:
         return np.clip(np.nan_to_num(x, nan=0.5), 0, 1)
 
     def values(self, x: Array, cost: bool = True) -> list[Array]:
-        """(n, 2) cost and KM; then the residuals, demands and rules side by side."""
+        """(n, 2) cost and KM; then the residuals, demands, habits and rules side by side."""
         o = self.problem(self.variables(x), cost)
-        return [np.column_stack([o.cost, o.km]), np.hstack([o.residuals, o.demands, o.rules])]
+        return [
+            np.column_stack([o.cost, o.km]),
+            np.hstack([o.residuals, o.demands, o.habits, o.rules]),
+        ]
 
     def astray(self, limits: Array) -> Array:
-        residuals, demands, rules = np.split(limits, self._parts, axis=1)
+        residuals, demands, _, rules = np.split(limits, self._parts, axis=1)
         total = np.abs(residuals).sum(axis=1) + np.maximum(demands, 0).sum(axis=1)
         return np.nan_to_num(total + 0.1 * np.clip(rules, 0, 0.2).sum(axis=1), nan=9)
 
@@ -88,18 +97,22 @@ class Polisher:
         self, x: Array, limits: Array, slopes: Array, gradient: Array, bend: Array, reach: Array
     ) -> Array:
         """The best step within reach by the linearised limits, for a cost with this gradient and bend."""
-        (residuals, demands, rules), by = (
+        (residuals, demands, habits, rules), by = (
             np.split(np.nan_to_num(limits), self._parts, axis=1),
             np.split(slopes, self._parts, axis=1),
         )
         across = by[0].transpose(0, 2, 1)
         curvature = bend[..., None] * np.eye(x.shape[1]) + _TIGHT * across @ by[0]
         gradient = gradient + _TIGHT * (across @ residuals[..., None])[..., 0]
-        past, normals = nearest_rules(rules, by[2])
-        stiffness = np.repeat([_TIGHT, FIRM], [demands.shape[1], past.shape[1]])
+        past, normals = nearest_rules(rules, by[3])
+        stiffness = np.repeat([_TIGHT, _LOOSE, FIRM], [v.shape[1] for v in (demands, habits, past)])
         floor, reach = np.zeros_like(x), reach * self.free(x)
-        floor[:, INDEX["Beta"]] = np.minimum(_LEAST_DEADRISE / 55, x[:, INDEX["Beta"]])
-        past, normals = np.hstack([demands + _MARGIN, past]), np.hstack([by[1], normals])
+        least = self.shares(np.full(len(self.low), _LEAST_DEADRISE))[INDEX["Beta"]]
+        floor[:, INDEX["Beta"]] = np.minimum(least, x[:, INDEX["Beta"]])
+        past, normals = (
+            np.hstack([demands + _MARGIN, habits, past]),
+            np.hstack([by[1], by[2], normals]),
+        )
         low, high = np.maximum(floor - x, -reach), np.minimum(1 - x, reach)
         return constrained_step(curvature, gradient, past, normals, stiffness, low, high)
 

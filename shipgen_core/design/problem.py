@@ -6,20 +6,19 @@ import numpy as np
 
 from ..hull.checks import excess
 from ..hull.form import Form, quietly
-from ..hull.parameters import Array
+from ..hull.parameters import Array, as_hulls
 from ..hull.waterline import waterlines
 from ..measure.evaluation import DEFAULT_KG
 from ..measure.hydrostatics import hydrostatics
 from ..measure.resistance import drag
 from ..surface.slicing import sketch, slice_hulls
 from .brief import BRIEF_GM, DEFAULT_GM
+from .habits import habits
 from .target import Target
-from .variables import INDEX, build, overhangs
+from .variables import build, overhangs
 
 REFEREE = 0.4  # the share of Holtrop's total in the cost
 _BAND = np.array([0.95, 1.0, 1.05])  # about a single speed, so that no hollow can win
-_FREEBOARD = (0.3, 0.72)  # draft over depth, where either is free
-_BEAM_OVER_DRAFT = (2.1, 5.0)
 _CHUNK = 48  # hulls whose temporaries fit the cache
 Figures = dict[str, Array]
 
@@ -32,7 +31,8 @@ class Outcome:
     km: Array  # ln
     residuals: Array  # (n, figures of the target)
     demands: Array  # (n, DEMANDS)
-    rules: Array  # (n, rules of fairness and good practice)
+    habits: Array
+    rules: Array  # of fairness
 
 
 def _box_room(form: Form, box: Array) -> Array:
@@ -61,43 +61,13 @@ class Problem:
         self.demands = ["gm"] * (brief.gm is not None) + ["box"] * (brief.box is not None)
         self._tolerated: Array | float = 0.0
         if target.model is not None:  # a hull to resemble may keep its own habits
-            own = np.nan_to_num(target.model[None], nan=0.5)
-            self._tolerated = np.fmax(self._practice(own, Form(build(own, {}))), 0)
+            hull = as_hulls(brief.like)  # type: ignore[arg-type]
+            figures = self.sketched(hull, form := Form(hull), cost=False)
+            own = habits(target, target.model[None], form, figures)
+            self._tolerated = np.fmax(own + 0.002, 0)
 
     def hulls(self, variables: Array) -> Array:
         return build(variables, self.target.brief.fix)
-
-    def _practice(self, variables: Array, form: Form) -> Array:
-        """(n, k) excesses over what a naval architect would draw, though it is fair."""
-        v = {name: variables[:, index] for name, index in INDEX.items()}
-        free = {
-            name: self.target.low[index] < self.target.high[index] for name, index in INDEX.items()
-        }
-        excesses = [
-            form.midship.side_z / form.depth - 0.97,  # the bilge ends below the deck
-            form.transom.side_z / form.depth - 0.99,
-            v["middle_entry"] - v["deck_entry"],  # the bow flares
-            v["keel_entry"] - v["middle_entry"] - 0.1,
-            form.parameters["Bbb"] - 0.45,
-            form.bow_bulb.present
-            * (
-                v["rake"] * form.depth * 0.1
-                - form.bow_bulb.nose
-                + form.bow_bulb.centre_x
-                - form.bow(form.bow_bulb.widest_z)
-            )
-            / form.length,
-        ]
-        shallow, wide = v["draft"] / v["depth"], v["beam"] / v["draft"]
-        if free["depth"] or free["draft"]:
-            excesses += [_FREEBOARD[0] - shallow, shallow - _FREEBOARD[1]]
-        if free["beam"] and not self.target.brief.bwl or free["draft"]:
-            usual = self.target.usual["beam"] / self.target.usual["draft"]
-            excesses += [
-                min(_BEAM_OVER_DRAFT[0], usual) - wide,
-                wide - max(_BEAM_OVER_DRAFT[1], usual),
-            ]
-        return np.column_stack(excesses)
 
     def least_gm(self, figures: Figures) -> Array:
         gm = self.target.brief.gm
@@ -167,7 +137,8 @@ class Problem:
         hulls = self.hulls(variables)
         form = Form(hulls)
         figures = self.sketched(hulls, form, cost)
-        rules = np.hstack(
-            [excess(hulls, "fair"), self._practice(variables, form) - self._tolerated]
+        customs = habits(self.target, variables, form, figures) - self._tolerated
+        rules = excess(hulls, "fair")
+        return Outcome(
+            figures["cost"], np.log(figures["km"]), *self.misses(figures), customs, rules
         )
-        return Outcome(figures["cost"], np.log(figures["km"]), *self.misses(figures), rules)

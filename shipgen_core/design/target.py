@@ -14,21 +14,28 @@ from .variables import INDEX, RANGES, SIZES, SWITCHES, describe
 DEFAULT_FROUDE = 0.25
 _BEAM_OVER_DRAFT, _DRAFT_OVER_DEPTH = 2.9, 0.58
 _FREEDOM = (0.75, 1.3)  # of a size that the brief leaves open, about its usual value
+_ROUND_BILGE = 0.2  # its least radius, over the draft
 _FEATURES: dict[tuple[str, object], dict[str, tuple[float, float]]] = {
     ("bow_bulb", True): {"bit_BB": (1, 1)},
     ("bow_bulb", False): {"bit_BB": (0, 0)},
     ("stern_bulb", True): {"bit_SB": (1, 1)},
     ("stern_bulb", False): {"bit_SB": (0, 0)},
-    ("bilge", "round"): {"bilge": (0.2, 2.5), "Rc_trans": (0.25, 0.8)},
+    ("bilge", "round"): {"Rc_trans": (0.25, 0.8)},
     ("bilge", "chine"): {
         "bilge": (0, 0),
         "Rc_trans": (0, 0),
-        "chine": (0.65, 1),
+        "Beta": (8, 40),
+        "chine": (0.7, 1),
         "Rk": (0.005, 0.1),
     },
     ("transom", True): {"Bs": (0.55, 0.97), "foot": (0.05, 1.15)},
     ("transom", False): {
-        **{"Bs": (5e-4, 5e-4), "transom_chine": (1, 1), "Beta_trans": (45, 45), "Rc_trans": (0, 0)},
+        **{
+            "Bs": (5e-4, 5e-4),
+            "transom_chine": (1, 1),
+            "transom_rise": (0.5, 0.5),
+            "Rc_trans": (0, 0),
+        },
         **{"Rk_trans": (1e-6, 1e-6), "Atrans": (0.1, 0.9), "bit_EP_T": (0, 0)},
     },
 }
@@ -126,7 +133,7 @@ def resolve(brief: Brief) -> Target:
     if brief.bwl:
         ranges["beam"] = brief.bwl, 1.2 * brief.bwl
     if usual["length"] < 20:  # boats have bulbs only if they ask for them
-        ranges |= {"bit_BB": (0, 0), "bit_SB": (0, 0)}
+        ranges |= {"bit_BB": (0, 0), "bit_SB": (0, 0), "bilge": (0.5, 3.0), "chine": (0.7, 1.0)}
     if model is not None:
         for name in RANGES:
             own = model[INDEX[name]]
@@ -134,6 +141,8 @@ def resolve(brief: Brief) -> Target:
         ranges |= {name: (model[INDEX[name]],) * 2 for name in SWITCHES}
     for (name, value), narrower in _FEATURES.items():
         ranges |= narrower if getattr(brief, name) == value else {}
+    if brief.bilge == "round":
+        ranges["bilge"] = max(ranges["bilge"][0], _ROUND_BILGE), ranges["bilge"][1]
     held = {name: figures[name] for name in SIZES if figures[name]} | dict(brief.fix)
     ranges |= {name: (value, value) for name, value in held.items() if name in INDEX}
 

@@ -16,30 +16,33 @@ SWITCHES = ("bit_BB", "bit_SB", "bit_EP_T")
 RANGES = {
     "Lb": (0.1, 0.62),
     "run": (0.15, 0.999),  # Ls, as a share of what the entrance leaves
-    "chine": (0.5, 1.0),  # Bc / Bd
+    "chine": (0.6, 1.0),  # Bc / Bd
     "Beta": (0.0, 55.0),
     "bilge": (0.1, 2.5),  # radius over draft
     "Rk": (0.005, 1.0),
-    "rake": (0.05, 1.1),  # of the stem, over the depth
+    "rake": (0.12, 1.0),  # of the stem, over the depth
     "stem_bend": (-0.6, 1.0),
     "BK_z": (0.05, 0.7),
-    "forefoot": (0.0, 2.5),  # its length over its height, beyond one that meets the stem flush
-    "fore_sweep": (-0.8, 0.15),
+    "forefoot": (0.0, 2.0),  # its length over its height, beyond one that meets the stem flush
+    "fore_sweep": (-0.8, -0.05),
     "fore_bend": (-0.95, 0.95),
     "keel_entry": (0.0, 0.9),  # entrance angles, as shares of the bluntest that does not swell
     "middle_entry": (0.15, 0.92),
     "deck_entry": (0.3, 0.92),
     "Atrans": (-0.2, 0.7),
     "foot": (0.05, 1.4),  # of the transom, over the draft
-    "Kappa_stern": (0.02, 0.9),
+    "Kappa_stern": (0.02, 0.7),
     "aft_sweep": (-0.05, 0.9),
     "aft_bend": (-0.95, 0.95),
-    "Bs": (0.15, 0.97),
+    "Bs": (0.3, 0.97),
     "transom_chine": (0.5, 1.0),
-    "Beta_trans": (3.0, 55.0),
+    "transom_rise": (
+        0.06,
+        0.8,
+    ),  # its deadrise, as a share of the slope from its foot to the deck edge
     "Rc_trans": (0.1, 0.8),
     "Rk_trans": (0.005, 0.5),
-    "Lbb": (0.015, 0.045),
+    "Lbb": (0.02, 0.045),
     "Hbb": (0.4, 0.68),
     "bulb_breadth": (0.2, 0.7),  # over the draft
     "Lbbm": (-0.9, 0.2),
@@ -70,6 +73,10 @@ def _flush(p: Mapping[str, Array]) -> tuple[Array, Array]:
     u, a, b = p["BK_z"], p["Abow"], p["Bbow"]
     foot = 0.5 * np.maximum(a * (u * u - 1) + b * (u - 1), 0)
     return foot + np.abs(u * (2 * a * u + b)), u * p["Dd"] / p["Lb"]
+
+
+def _steepest(p: Mapping[str, Array]) -> Array:
+    return 2 * p["Dd"] * (1 - p["SK_z"]) / (p["Bd"] * p["Bs"])
 
 
 def _bluntest(form: Form) -> Array:
@@ -110,6 +117,7 @@ def build(variables: Array, fixed: Mapping[str, float]) -> Array:
     for settled in (False, False, True):  # the bulbs' reach depends a little on the length
         put(Bd=v["beam"] / p["LOA"], Dd=v["depth"] / p["LOA"])
         put(Bc=p["Bd"] * v["chine"], Bc_trans=p["Bd"] * p["Bs"] * v["transom_chine"])
+        put(Beta_trans=np.minimum(np.degrees(np.arctan(v["transom_rise"] * _steepest(p))), 60))
         put(Rc=v["bilge"] * p["WL"] * p["Dd"] / (0.5 * p["Bc"]))
         curve = bend(-2 * v["rake"] * p["Dd"] / p["Lb"], v["stem_bend"])
         put(Abow=curve[0], Bbow=curve[1])
@@ -142,6 +150,7 @@ def describe(hulls: Array) -> Array:
     for end, (a, b) in _SHOULDERS.items():
         v |= {f"{end}_sweep": p[a] + p[b], f"{end}_bend": np.clip(p[a] / (p[a] + p[b]), -3, 3)}
     v["transom_chine"] = p["Bc_trans"] / (p["Bd"] * p["Bs"])
+    v["transom_rise"] = form.transom.rise / _steepest(p)
     v["bulb_breadth"] = 2 * form.bow_bulb.half_breadth / form.draft
     v["boss_height"] = p["HSBOA"] / np.minimum(v["foot"], 1)
     variables = np.array([v[name] for name in VARIABLES]).T

@@ -71,10 +71,9 @@ def _sources(wet: Slices, afloat: Hydrostatics, fullness: Array) -> tuple[Slices
     left = _ramp(-forward, *SEPARATION)
     left[..., 0] = _ramp(-forward[..., 0], *TRANSOM_SEPARATION)
     aft = (_column(afloat.midships)[..., None] - closed.x[..., 1:]) / _column(afloat.lwl)[..., None]
-    # The flow slows against a blunt end, and the boundary layer smothers the stern's waves.
-    kept = (1 - forward**2) * (1 - STERN_DAMPING * np.clip(2 * aft, 0, 1))
+    smothered = fullness[..., None] * STERN_DAMPING * np.clip(2 * aft, 0, 1)  # by the wake
     rise, y = np.diff(closed.y), np.zeros_like(closed.y)
-    np.cumsum(rise * (1 - left) * (1 - fullness[..., None] * (1 - kept)), axis=-1, out=y[..., 1:])
+    np.cumsum(rise * (1 - left) * (1 - smothered), axis=-1, out=y[..., 1:])
     return replace(closed, y=y), (rise * left).sum(axis=-1)
 
 

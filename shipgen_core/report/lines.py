@@ -97,6 +97,15 @@ class _Cutter:
             ends[:, axis // 2] = np.maximum(ends[:, axis // 2], 0)
         return [_chains(ends[..., level == index], self.size) for index in range(len(levels))]
 
+    def transom(self, heights: Array) -> Array:
+        """(n, 2): y and z of the waterlines' aft ends."""
+        level, ends = cut_faces(self.points, self.faces, 2, heights)
+        level, (x, y) = np.tile(level, 2), np.hstack(ends)
+        aft = x < extremes(level, x, len(heights))[0][level] + 1e-5 * self.size
+        return np.column_stack(
+            [np.maximum(extremes(level[aft], y[aft], len(heights))[1], 0), heights]
+        )
+
     def deck_edge(self, depth: float) -> Array:
         """(n, 3) from stern to bow."""
         high = self.points[0, self.points[2] > 0.9 * depth]
@@ -147,7 +156,7 @@ def lines_plan(
         add("grid", [[x, bottom], [x, top]])
         add("grid", [[x, 0], [x, breadth]], plan)
         sheet.labels += [(x, bottom - 0.4 * gap, f"{number:g}")] * int(number % 1 == 0)
-        for side in (side for side in (-1, 1) if side * (number - STATIONS / 2) >= 0):
+        for side in (side for side in (-1, 1) if number and side * (number - STATIONS / 2) >= 0):
             for curve in curves:
                 add("stations", curve, body, zoom * np.array([side, 1]))
     for z, curves in zip(heights, cutter.curves(2, heights + 1e-4 * depth), strict=True):
@@ -161,6 +170,12 @@ def lines_plan(
             add("grid", [[side * y, bottom], [side * y, top]], body, zoom)
         for curve in curves:
             add("buttocks" if y else "outline", curve)
+    add(
+        "outline",
+        cutter.transom(depth * np.linspace(1e-4, 0.9999, 80)),
+        body,
+        zoom * np.array([-1, 1]),
+    )
     edge = cutter.deck_edge(depth)
     add("outline", edge[:, [0, 2]])
     add("outline", edge[:, :2], plan)

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import ShipGenError
 from ..hull.checks import as_sound_hull
-from ..hull.parameters import Array
+from ..hull.parameters import COLUMN, Array
 from ..options import Option
 from .approximate import approximate
 from .cavity import CavityLoft
@@ -23,6 +23,7 @@ TOLERANCE = 5e-4  # of the length, for NURBS
 _TOLERANCE = Option("", range=(5e-5, 0.01))
 _THINNEST = 5e-4  # of the length, for a shell
 _MARGIN = 0.8  # of that, since errors are only sampled
+_SLENDER = 0.006  # of the beam or depth: closer still, to keep a slender hull's volume
 _MOST_POLES = 12_000
 _CAGE_TOLERANCE, _CAGE_POLES = 1e-3, 330
 
@@ -50,8 +51,9 @@ def nurbs(hull: Hullform, tolerance: float = TOLERANCE) -> Nurbs:
     _TOLERANCE.check("tolerance", tolerance)
     if isinstance(hull, Nurbs):
         return hull
-    loft = HullLoft(as_sound_hull(hull))
-    aim = _MARGIN * tolerance * loft.length
+    loft = HullLoft(table := as_sound_hull(hull))
+    girth = np.clip(table[0, [COLUMN["Bd"], COLUMN["Dd"]]].min(), 0.01, None)
+    aim = min(_MARGIN * tolerance, _SLENDER * girth) * loft.length
     net, deviation = approximate(loft, clamped, aim, _MOST_POLES)
     if not deviation <= max(tolerance, TOLERANCE) * loft.length:
         raise ShipGenError(

@@ -19,6 +19,7 @@ STEP = 2e-4  # of the length: the height given to a level ledge, so that rows ke
 CREASE = np.radians(10)
 _KNUCKLE = np.radians(20)  # a crease in the profile alone
 _SHORTEST = 0.015  # of the length, for each piece of a waterline
+_SOLE = 4e-4  # of the length
 _PLACES = 96
 _EVENNESS = 2.0  # the weight of distance against curvature in spacing points
 
@@ -83,23 +84,26 @@ class HullLoft:
     @quietly
     def _exact(self, z: Array) -> Rows:
         form, inset = self._form, INSET * self._depth
-        lines = waterlines(form.repeated(len(z)), np.clip(z + inset, 0, self._depth - inset))[
-            :, None
-        ]
+        sole = min(_SOLE * self.length, 0.1 * self._depth)
+        heights = np.clip(np.append(z, sole) + inset, 0, self._depth - inset)
+        lines = waterlines(form.repeated(len(heights)), heights)[:, None]
 
-        def anchors(end: End, bulb: Bulb) -> Array:
-            fillet = [end.bulge.start, end.bulge.stop] if bulb.present[0] else []
-            return np.hstack([np.minimum(end.bulge.tip, 0), *fillet, end.taper.length])
+        def marks(end: End, bulb: Bulb) -> tuple[Array, Array]:
+            """The anchors from the outer end inwards, and the least room between them."""
+            taper, fillet = end.taper.length, np.hstack([end.bulge.start, end.bulge.stop])
+            # At the very keel a fillet races along the hull, and is too small to be worth following.
+            fillet = np.where(heights[:, None] < sole, fillet[-1] / taper[-1] * taper, fillet)
+            s = np.hstack([np.minimum(end.bulge.tip, 0), *[fillet] * int(bulb.present[0]), taper])
+            return s[:-1], np.repeat(taper[:-1], s.shape[1] - 1, axis=1)
 
-        aft = lines.run.origin - anchors(lines.run, form.stern_bulb)
-        fore = lines.entrance.origin + anchors(lines.entrance, form.bow_bulb)[:, ::-1]
-        x = self.length - np.hstack([aft, fore])
+        (aft, aft_room), (fore, fore_room) = (
+            marks(lines.run, form.stern_bulb),
+            marks(lines.entrance, form.bow_bulb),
+        )
+        lines = lines[:-1]
+        x = self.length - np.hstack([lines.run.origin - aft, lines.entrance.origin + fore[:, ::-1]])
         # Pieces that vanish, as a hidden bulb's do, borrow a little of their taper.
-        tapers = [
-            np.repeat(end.taper.length, ends.shape[1] - 1, axis=1)
-            for end, ends in ((lines.run, aft), (lines.entrance, fore))
-        ]
-        room = np.hstack([tapers[0], x[:, -1:] - x[:, :1], tapers[1]]) / 8
+        room = np.hstack([aft_room, x[:, -1:] - x[:, :1], fore_room]) / 8
         room = np.minimum(room, _SHORTEST * self.length)
         nudge = 1e-13 * self.length  # keeps the first point on the transom's edge
         return Rows(z, rising(x, room), lambda x: lines.half_breadth(self.length - x - nudge))
@@ -203,6 +207,7 @@ def spacings(loft: Loft) -> tuple[Spacing, list[Spacing]]:
     """Along the waterlines, and up each patch."""
     z, t = loft.levels(), np.linspace(0, 1, 21 * 6 + 1)
     points = loft.rows(z)(t) / loft.length
+    points[1] /= max(4 * points[1].max(), 1)  # or a swollen bow would take every point
     upright = points[..., ::2].transpose(0, 2, 1)
     patches = [slice(foot, head + 1) for foot, head in pairwise(np.searchsorted(z, loft.seams))]
     return _spacing(t, points[:, ::2]), [_spacing(z[rows], upright[..., rows]) for rows in patches]
