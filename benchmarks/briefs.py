@@ -54,15 +54,27 @@ def trial(brief):
     for e in shipgen.evaluate(fleet.parameters, kg=brief.get("kg"), speeds=[1.0]):
         assert e.gm > 0
         size = max(abs(getattr(e, name) / brief[name] - 1) for name in FIELDS[:4])
-        volume = e.volume / brief["volume"] if "volume" in brief else e.displacement / brief["displacement"]
-        errors.append([100 * size, 100 * abs(volume - 1), abs(e.lcb_percent - brief.get("lcb", e.lcb_percent))])
+        volume = (
+            e.volume / brief["volume"]
+            if "volume" in brief
+            else e.displacement / brief["displacement"]
+        )
+        errors.append(
+            [
+                100 * size,
+                100 * abs(volume - 1),
+                abs(e.lcb_percent - brief.get("lcb", e.lcb_percent)),
+            ]
+        )
     return seconds, len(fleet.hulls), *np.max(errors, axis=0), fleet.shortfall
 
 
 def named():
     for name, brief in (PUBLISHED | {name: shipgen.preset(name) for name in presets()}).items():
         seconds, hulls, size, volume, _, note = trial(brief)
-        print(f"{name:<16}{seconds:4.1f} s, {hulls} hulls, sizes {size:.3f}%, volume {volume:.3f}% {note}")
+        print(
+            f"{name:<16}{seconds:4.1f} s, {hulls} hulls, sizes {size:.3f}%, volume {volume:.3f}% {note}"
+        )
 
 
 def random(count=200):

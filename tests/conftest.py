@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from shipgen_core.cli.main import main
+from shipgen_core.design.variables import RANGES, SWITCHES, VARIABLES, build
 from shipgen_core.hull.checks import passes
 from shipgen_core.hull.parameters import NAMES
 from shipgen_core.train.dataset import draw
@@ -20,6 +21,23 @@ def reference():
     if not SHARED.is_dir():
         pytest.skip("the Ship-D reference tables are not beside this checkout")
     return lambda name, header=1: np.loadtxt(SHARED / f"{name}.csv", delimiter=",", skiprows=header)
+
+
+@pytest.fixture(scope="session")
+def benchmark_hull():
+    """The path of a real hull's file, by name."""
+    if not SHARED.is_dir():
+        pytest.skip("the benchmark hulls are not beside this checkout")
+    return lambda name: SHARED.parent / "hulls" / f"{name}.gz"
+
+
+@pytest.fixture(scope="session")
+def ship():
+    """A fair hull, 100 m long, with a bow bulb and a transom."""
+    usual = {name: 0.5 * sum(ends) for name, ends in RANGES.items()} | dict.fromkeys(SWITCHES, 0)
+    usual |= {"length": 100, "beam": 16, "depth": 9, "draft": 5, "bit_BB": 1, "Beta": 3, "Rk": 0.9}
+    usual |= {"chine": 0.95, "bilge": 0.5, "Bs": 0.8, "BK_z": 0.3, "Rc_trans": 0.3, "run": 0.7}
+    return build(np.array([[usual[name] for name in VARIABLES]]), {})[0]
 
 
 @pytest.fixture(scope="session")

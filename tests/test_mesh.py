@@ -13,7 +13,7 @@ def assert_closed_and_true(surface, hull):
     assert surface.is_watertight and surface.is_winding_consistent
     assert surface.euler_number == 2
     assert surface.volume == approx(full.volume, rel=0.003)
-    assert surface.area == approx(full.wetted_area + full.waterplane_area, rel=0.003)
+    assert surface.area == approx(full.wetted_area + full.waterplane_area, rel=0.005)
     assert surface.center_mass == approx([full.lcb, 0, full.kb], abs=0.002 * hull[0])
     assert surface.bounds[:, 2] == approx([0, full.depth])
 

@@ -12,7 +12,16 @@ from ..design.request import Request
 from ..diffusion.model import Model
 from ..errors import ShipGenError
 from ..files.atomic import new_files
-from ..files.briefs import SPEED_HELP, amended, hull_in, parameter_name, preset, presets, read_brief
+from ..files.briefs import (
+    SPEED_HELP,
+    amended,
+    hull_in,
+    parameter_name,
+    preset,
+    presets,
+    read_brief,
+    resized,
+)
 from ..files.geometry import MESH_FORMATS
 from ..files.results import DRAWN, earlier_results, saving
 from ..files.tables import write_hulls
@@ -91,8 +100,8 @@ def _brief(arguments: argparse.Namespace) -> dict[str, Any]:
         given["fix"] = {parameter_name(k): v for k, v in _pairs("fix", arguments.fix).items()}
     if arguments.like:
         given["like"] = hull_in(arguments.like)
-    brief = preset(arguments.preset) if arguments.preset else {}
-    return amended(amended(brief, read_brief(arguments.brief) if arguments.brief else {}), given)
+    given = amended(read_brief(arguments.brief), given) if arguments.brief else given
+    return resized(preset(arguments.preset), given) if arguments.preset else given
 
 
 def _named(parameters: Any) -> dict[str, Any]:

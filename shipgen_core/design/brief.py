@@ -73,7 +73,7 @@ class Brief:
         for name, value in self.fix.items():
             if name not in COLUMN:
                 raise ShipGenError(f"fix: {name!r} is not one of the 45 parameters")
-            if not isinstance(value, Real) or not abs(value) <= LARGEST_VALUE:  # type: ignore[operator]
+            if not isinstance(value, Real) or not abs(value) <= LARGEST_VALUE:
                 raise ShipGenError(f"fix {name}: {value!r} is not a number")
             if COLUMN[name] in BITS and value not in (0, 1):
                 raise ShipGenError(f"fix {name}: it must be 0 or 1, not {value}")

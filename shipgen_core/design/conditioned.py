@@ -20,7 +20,8 @@ from .target import Target
 from .variables import INDEX, SIZES, SWITCHES, describe
 
 _STEPS = 20
-_VARIATION = 0.45  # the noise level, as an angle, down to which a hull to resemble is held
+_FULL = 0.5  # the least block coefficient for a flat bottom
+_VARIATION = 0.3  # the noise level, as an angle, down to which a hull to resemble is held
 
 
 def _hints(target: Target, regressor: Regressor) -> tuple[Bound, ...]:
@@ -92,6 +93,9 @@ def proposals(
             target.model - describe(model.normaliser.decode(given.codes[None]))
         )
     variables[:, : len(SIZES)] = [target.usual[name] for name in SIZES]
+    usual = target.usual
+    if usual["volume"] < _FULL * usual["length"] * usual["beam"] * usual["draft"]:
+        variables[:, INDEX["Beta"]] = np.maximum(variables[:, INDEX["Beta"]], 1)  # or it stays flat
     x = polisher.shares(variables)
     x[:, -len(SWITCHES) :] = x[:, -len(SWITCHES) :].round()
     return x

@@ -16,7 +16,7 @@ from ..survey.wrap import wrap
 from .nearest import nearest_hull
 from .variables import overhangs
 
-_COMPARED = 5000  # points against which the parameters are checked
+_COMPARED = 3000  # points against which the parameters are checked
 
 
 @dataclass(frozen=True)
@@ -34,13 +34,13 @@ class Fit:
 
 
 def _distance(hull: Array, points: Array, aft: float) -> float:
-    surface = mesh(hull)
-    centres, normals = surface.vertices[surface.faces].mean(axis=1).T, surface.area_vectors.T
-    centres[0] += aft + overhangs(Form(hull[None]))[1]
-    face = nearest(points, centres)
-    gaps = points - centres[:, face]
-    square = np.abs((gaps * normals[:, face]).sum(axis=0)) / (norm(normals)[face] + 1e-300)
-    return float(np.sqrt(np.mean(np.maximum(square, norm(gaps) - 0.03 * hull[0]) ** 2)))
+    """The root mean square, to the hull's tangent plane at the nearest of many points on it."""
+    on_hull, normals = (v.T for v in mesh(hull).scatter(30_000, np.random.default_rng(0)))
+    on_hull[0] += aft + overhangs(Form(hull[None]))[1]
+    near = nearest(points, on_hull)
+    gaps = points - on_hull[:, near]
+    square = np.abs((gaps * normals[:, near]).sum(axis=0))
+    return float(np.sqrt(np.mean(np.maximum(square, norm(gaps) - 0.008 * hull[0]) ** 2)))
 
 
 def fit_scan(scan: Scan, parameters: bool = True) -> Fit:
@@ -53,7 +53,11 @@ def fit_scan(scan: Scan, parameters: bool = True) -> Fit:
             rms = _distance(
                 hull, wrapped.points[:: 1 + len(wrapped.points) // _COMPARED].T, slices.x.min()
             )
-    keel = wrapped.keel / axes.metres * (-1 if axes.up[0] == "-" else 1)
+    keel = (
+        round(wrapped.keel, 4 - int(np.log10(wrapped.surface.net.length)))
+        / axes.metres
+        * (-1 if axes.up[0] == "-" else 1)
+    )
     source = Source(axes.units, axes.scale, axes.up, axes.bow, keel, axes.half)
     notes = wrapped.warnings + ("no sound set of parameters comes near this shape",) * (
         parameters and hull is None

@@ -11,7 +11,7 @@ from .problem import Problem
 from .steps import FIRM, constrained_step, differences, nearest_rules
 from .variables import BULB_VARIABLES, INDEX, SWITCHES
 
-_FIRST_REACH, _LONGEST_REACH = 0.25, 0.4  # of a variable's range, in one step
+_FIRST_REACH, _LONGEST_REACH = 0.4, 0.4  # of a variable's range, in one step
 _CURVATURE = 0.004  # assumed of the cost, over the reach
 _TIGHT, _LOOSE = 1e5, 300.0  # the stiffness of the brief, and of a habit
 _MARGIN = 2e-4  # inside a demand

@@ -17,7 +17,8 @@ from .habits import habits
 from .target import Target
 from .variables import build, overhangs
 
-REFEREE = 0.4  # the share of Holtrop's total in the cost
+REFEREE = 0.4  # of what Holtrop's total exceeds the headline by counts against a hull
+_SOFTNESS = 0.03
 _BAND = np.array([0.95, 1.0, 1.05])  # about a single speed, so that no hollow can win
 _CHUNK = 48  # hulls whose temporaries fit the cache
 Figures = dict[str, Array]
@@ -91,11 +92,10 @@ class Problem:
             parts.append(vars(afloat) | {"cost": 0 * afloat.volume})
             if cost:
                 forces = drag(wet, afloat, self.band, self.target.water)
-                referee = np.where(forces.referee > 0, forces.referee, forces.total)
-                blend = (1 - REFEREE) * np.log(forces.total.mean(axis=1)) + REFEREE * np.log(
-                    referee.mean(axis=1)
-                )
-                parts[-1]["cost"] = blend - np.log(afloat.volume)
+                total = forces.total.mean(axis=1)
+                doubt = np.log(np.fmax(forces.referee.mean(axis=1) / total, 0.5))
+                doubt = _SOFTNESS * np.logaddexp(0, doubt / _SOFTNESS)
+                parts[-1]["cost"] = np.log(total / afloat.volume) + REFEREE * doubt
         figures = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         figures["length"] = form.length + sum(overhangs(form))
         figures["beam"] = 2 * form.midship.half_breadth(form.depth)

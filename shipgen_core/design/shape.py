@@ -17,12 +17,12 @@ from .problem import Problem
 from .propose import learn_objectives
 from .request import Request
 from .target import Target, resolve
-from .variables import SWITCHES
+from .variables import INDEX, SWITCHES
 from .verdict import meets, obstacle
 
 DIFFERENT = 0.02  # root mean square gap between two hulls' offsets, over the half-breadth
 PROPOSALS = 64
-_HEATS = ((7, 3), (3, 10))  # so many leaders take so many steps
+_HEATS = ((8, 4), (4, 5), (2, 16))  # so many leaders take so many steps
 _FOLLOWER_STEPS, _MOST_STEPS = 3, 9
 _BATCH, _SPARES, _ATTEMPTS = 24, 3, 3
 _STRIDE = 4  # designs improved between reports of progress
@@ -59,6 +59,12 @@ def _descend(
 
 def lead(polisher: Polisher, designs: Designs) -> Job[Designs]:
     """Race the most promising designs downhill, and keep those that end lowest."""
+    # A bulb or an elliptic run shows its worth only once it is tuned, so every kind gets a start.
+    kinds = np.tile(designs.x[designs.x[:, INDEX["bit_SB"]].argmin()], (4, 1))
+    for name, on in (("bit_BB", [0, 0, 1, 1]), ("bit_EP_T", [0, 1, 0, 1])):
+        kinds[:, INDEX[name]] = np.array(on) * (polisher.span[INDEX[name]] > 0)
+    starts = np.unique(kinds, axis=0)
+    designs = polisher.start(np.vstack([starts, designs.x[1 : 1 + _HEATS[0][0] - len(starts)]]))
     for heat, (count, steps) in enumerate(_HEATS):
         designs = _promising(designs)[:count]
         job = _descend(polisher, designs, steps, drag=True, settle=heat == len(_HEATS) - 1)
@@ -127,8 +133,9 @@ def shape(request: Request, model: Model) -> Job[Fleet]:
     regressor = yield from learn_objectives(request, model, rng)
     aims = Aims(replace(request, gm=None, favour=request.favour or {}), regressor)
     polisher, drag = Polisher(problem := Problem(target)), not request.favour
-    tried, labelled, outlines, leaders, failures = [], [], [], None, 0
-    pool, proposed = None, 0
+    labelled, leaders, pool, proposed, failures = [], None, None, 0, 0
+    tried: list[Array] = []
+    outlines: list[Array] = []
     found: list[Hull] = []
     kept: list[int] = []
     while len(kept) < count and failures < _ATTEMPTS:

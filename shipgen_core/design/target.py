@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -79,9 +80,12 @@ def _inherit(brief: Brief) -> Brief:
     if not (brief.displaced or brief.block):
         sizes["volume"] = e.volume * factors.prod()
     taken = {"length": brief.lwl, "beam": brief.bwl}
-    return replace(
-        brief, **{k: float(v) for k, v in sizes.items() if not (getattr(brief, k) or taken.get(k))}
-    )  # type: ignore[arg-type]
+    gaps: dict[str, Any] = {
+        name: float(size)
+        for name, size in sizes.items()
+        if not (getattr(brief, name) or taken.get(name))
+    }
+    return replace(brief, **gaps)
 
 
 def _usual(brief: Brief) -> dict[str, float]:

@@ -62,8 +62,8 @@ def preset(name: str) -> dict[str, Any]:
     raise ShipGenError(f"there is no preset {name!r}; choose from {', '.join(tables)}")
 
 
-def amended(brief: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """A brief with changes. Sizes that are not changed keep their proportions."""
+def resized(brief: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A preset with changes. Sizes that are not changed keep their proportions."""
     sizes = ("length", "beam", "draft", "depth")
     ratios = {
         name: changes[name] / brief[name]
@@ -80,7 +80,10 @@ def amended(brief: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         "lwl": scale,
         "bwl": factors["beam"],
     }
-    brief = {k: v * factors[k] if k in factors else v for k, v in brief.items()}
+    return amended({k: v * factors[k] if k in factors else v for k, v in brief.items()}, changes)
+
+
+def amended(brief: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     if {"volume", "displacement", "block"} & set(changes):
         brief = {
             name: value for name, value in brief.items() if name not in ("volume", "displacement")
@@ -106,7 +109,8 @@ def _value(name: str, value: Any, folder: Path) -> Any:
 
 
 def _keywords(table: dict[str, Any], folder: Path) -> dict[str, Any]:
-    base, own = {}, {}
+    base: dict[str, Any] = {}
+    own: dict[str, Any] = {}
     for key, value in table.items():
         if name_key(key) == "brief" and isinstance(value, dict):
             own |= _keywords(value, folder)
@@ -125,7 +129,7 @@ def _keywords(table: dict[str, Any], folder: Path) -> dict[str, Any]:
             raise ShipGenError(f"it gives {name} twice")
         else:
             own[name] = _value(name, value, folder)
-    return amended(base, own)
+    return resized(base, own)
 
 
 def read_brief(path: Path | str) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """STEP and IGES files, through cadquery's OpenCASCADE kernel, which works in millimetres."""
 
 import re
-from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -15,8 +14,8 @@ CAD_FORMATS = {"step": "step", "stp": "step", "iges": "iges", "igs": "iges"}
 MM = 1000.0
 _UNITS = {"m": "m", "metre": "m", "cm": "cm", "centimetre": "cm", "ft": "ft", "foot": "ft"}
 _UNITS |= {"in": "in", "inch": "in"}
-_CHORD = 1.5e-5  # of the size: how far a tessellation may sag
-_ANGLE = 0.25  # radians
+_CHORD = 4e-5  # of the size: how far a tessellation may sag
+_ANGLE = 0.6  # radians
 
 
 def available() -> bool:
@@ -40,7 +39,7 @@ def _face(patch: Patch, tolerance: float) -> Any:
     from OCP.TColgp import TColgp_Array2OfPnt
     from OCP.TColStd import TColStd_Array1OfInteger, TColStd_Array1OfReal
 
-    def array(kind: Any, values: Sequence[float]) -> Any:
+    def array(kind: Any, values: Any) -> Any:
         filled = kind(1, len(values))
         for index, value in enumerate(values, 1):
             filled.SetValue(index, value)

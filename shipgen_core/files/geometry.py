@@ -13,6 +13,7 @@ from ..survey.shape import Shape
 from . import cad
 from .atomic import new_path
 from .drawings import write_dxf, write_pdf
+from .meshes import STAMP
 from .offsets import offsets_table
 
 MESH_FORMATS = ("stl", "obj", "ply")
@@ -31,13 +32,16 @@ def _obj(mesh: QuadMesh) -> str:
         "t corner 1/1/0 %d 10\n", mesh.corners
     )
     return (
-        _rows("v %.9g %.9g %.9g\n", mesh.vertices) + _rows("f %d %d %d %d\n", mesh.faces + 1) + tags
+        f"# {STAMP}\n"
+        + _rows("v %.9g %.9g %.9g\n", mesh.vertices)
+        + _rows("f %d %d %d %d\n", mesh.faces + 1)
+        + tags
     )
 
 
 def _ply(mesh: QuadMesh) -> bytes:
     header = (
-        f"ply\nformat binary_little_endian 1.0\nelement vertex {len(mesh.vertices)}\n"
+        f"ply\nformat binary_little_endian 1.0\ncomment {STAMP}\nelement vertex {len(mesh.vertices)}\n"
         "property float x\nproperty float y\nproperty float z\n"
         f"element face {len(mesh.faces)}\nproperty list uchar int vertex_indices\nend_header\n"
     )
@@ -60,7 +64,8 @@ def _write_mesh(path: Path, kind: str, mesh: QuadMesh) -> None:
         import trimesh
 
         triangles = mesh.triangles()
-        trimesh.Trimesh(triangles.vertices, triangles.faces, process=False).export(path, kind)
+        solid = trimesh.Trimesh(triangles.vertices, triangles.faces, process=False)
+        path.write_bytes(STAMP.encode().ljust(80) + trimesh.exchange.stl.export_stl(solid)[80:])
     else:
         path.write_bytes(_obj(mesh).encode() if kind == "obj" else _ply(mesh))
 

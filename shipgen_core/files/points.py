@@ -46,7 +46,7 @@ def parse_points(lines: list[str]) -> tuple[Array, str | None]:
         points = np.loadtxt(
             rows,
             delimiter=separator.strip(" ") or None,
-            usecols=columns or np.arange(3) + numbered,
+            usecols=columns or range(numbered, numbered + 3),
             quotechar='"',
             ndmin=2,
         )

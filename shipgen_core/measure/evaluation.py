@@ -27,6 +27,7 @@ SPEED = Option("speed through the water", unit="m/s", range=(0.001, 200))
 KG_HELP = f"height of the centre of gravity above the keel (default: {DEFAULT_KG} of the depth)"
 _LEAST_DRAFT = 1e-7  # of the depth
 _TABLE = np.linspace(0.1, 1, 10)  # drafts of the hydrostatic table, over the depth
+_MOST_MENDED = 0.3
 _STATIONS = 41  # of the sectional-area curve
 
 
@@ -105,8 +106,8 @@ def _afloat(wet: Slices) -> bool:
 
 def _immersion(wet: Slices, density: float) -> Immersion:
     afloat, tonnes = hydrostatics(wet), density / 1000
-    per_cm = 0.01 * tonnes * np.array([afloat.waterplane_area, afloat.iyy / afloat.lwl])
-    return Immersion(*vars(afloat).values(), tonnes * afloat.volume, *per_cm.tolist())
+    tpc, mct = tonnes * afloat.waterplane_area / 100, tonnes * afloat.iyy / afloat.lwl / 100
+    return Immersion(**vars(afloat), displacement=tonnes * afloat.volume, tpc=tpc, mct=mct)
 
 
 def with_curves(e: Evaluation, slices: Slices, condition: Condition) -> Evaluation:
@@ -195,6 +196,10 @@ def evaluate_shape(shape: Shape, condition: Condition) -> Evaluation:
     slices = shape.slices(draft)
     evaluation = evaluate_slices(slices, draft, shape.depth, condition)
     notes = [*shape.axes.doubts, *evaluation.warnings]
+    if slices.mended > _MOST_MENDED:
+        raise ShipGenError(f"{slices.mended:.0%} of its sides are missing; is the file whole?")
+    if slices.mended > 0.01:
+        notes.append(f"holes in {slices.mended:.0%} of the sides were bridged, or mirrored shut")
     transom = slices.below(draft)
     if (
         not slices.plated

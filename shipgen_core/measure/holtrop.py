@@ -74,7 +74,7 @@ class Holtrop:
 
     @property
     def total(self) -> Array:
-        return sum(vars(self).values())
+        return np.sum(np.broadcast_arrays(*vars(self).values()), axis=0)
 
 
 @quietly

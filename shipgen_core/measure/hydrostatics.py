@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..hull.parameters import Array
-from ..surface.slices import Slices, norm, panels
+from ..surface.slices import STERN_POINTS, Slices, norm, panels
 
 NARROW_END = 1e-3  # of the beam: finer ends do not count towards the waterline's length
 _STATIONS = np.linspace(0.2, 0.8, 13)  # of the waterline, where the greatest section is sought
@@ -71,13 +71,15 @@ def draft_for(slices: Slices, displaced: float) -> float:
 def _side_area(slices: Slices) -> Array:
     if slices.sides is None:
         return 2 * slices.panel_areas.sum(axis=(-2, -1))
-    dry = slices.joined | (slices.sides[:, 1:] <= slices.sides[:, :1])
-    dry = dry[..., 1:, :] & dry[..., :-1, :]
-    vectors = panels(slices.x, slices.sides, slices.z) * ~(dry[..., 1:] & dry[..., :-1])
+    vectors = panels(slices.x, slices.sides, slices.z)
+    for dry in (slices.joined, slices.sides[:, 1:] <= slices.sides[:, :1]):
+        dry = dry[..., 1:, :] & dry[..., :-1, :]
+        vectors *= ~(dry[..., 1:] & dry[..., :-1])
     # Past a waterline's end its neighbour's panels fan out from one point, and may fold over
     # each other in plan, so each fan counts as one.
-    ended = np.diff(slices.x) == 0
-    fan, aft = ended[1:] | ended[:-1], slices.x[:, 1:] == slices.x[:, :1]
+    aft = slices.x[:, 1:] <= slices.x[:, STERN_POINTS, None]
+    ended = aft | (np.diff(slices.x) == 0)
+    fan = ended[1:] | ended[:-1]
     area, upright = (norm(vectors) * ~fan).sum(), norm(vectors[:2])
     for end in (fan & (aft[1:] | aft[:-1]), fan & ~(aft[1:] | aft[:-1])):
         area += np.hypot((upright * end).sum(axis=-1), (vectors[2] * end).sum(axis=-1)).sum()

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..hull.parameters import Array, Indices, Mask
+from ..surface.mesh import Mesh
+from ..surface.slices import norm
 from ..survey.cuts import cut_faces, extremes
 from . import svg
 from .summary import figure
@@ -85,11 +87,16 @@ def _chains(ends: Array, size: float) -> list[Array]:
 
 
 class _Cutter:
-    """Cuts the port half of a mesh."""
+    """Cuts the port half of a mesh, less its deck."""
 
-    def __init__(self, points: Array, faces: Indices) -> None:
+    def __init__(self, points: Array, faces: Indices, depth: float) -> None:
         self.points, self.size = points, float(np.ptp(points[0]))
-        self.faces = faces[(points[1][faces] > 0).any(axis=1)]
+        faces = faces[(points[1][faces] > 0).any(axis=1)]
+        normals = Mesh(points.T, faces).area_vectors.T
+        deck = (np.abs(normals[2]) > 0.97 * norm(normals)) & (
+            points[2][faces].min(axis=1) > 0.97 * depth
+        )
+        self.faces = faces[~deck]
 
     def curves(self, axis: int, levels: Array) -> list[list[Array]]:
         level, ends = cut_faces(self.points, self.faces, axis, levels)
@@ -100,7 +107,7 @@ class _Cutter:
     def transom(self, heights: Array) -> Array:
         """(n, 2): y and z of the waterlines' aft ends."""
         level, ends = cut_faces(self.points, self.faces, 2, heights)
-        level, (x, y) = np.tile(level, 2), np.hstack(ends)
+        level, (x, y) = np.tile(level, 2), np.hstack([*ends])
         aft = x < extremes(level, x, len(heights))[0][level] + 1e-5 * self.size
         return np.column_stack(
             [np.maximum(extremes(level[aft], y[aft], len(heights))[1], 0), heights]
@@ -111,7 +118,7 @@ class _Cutter:
         high = self.points[0, self.points[2] > 0.9 * depth]
         x = high.min() + np.ptp(high) * (0.5 - 0.4999 * np.cos(np.linspace(0, np.pi, 100)))
         station, ends = cut_faces(self.points, self.faces, 0, x)
-        station, (y, z) = np.tile(station, 2), np.hstack(ends)
+        station, (y, z) = np.tile(station, 2), np.hstack([*ends])
 
         def greatest(values: Array, among: Mask) -> Array:
             return extremes(station[among], values[among], len(x))[1]
@@ -127,11 +134,11 @@ def lines_plan(
     points: Array, faces: Indices, depth: float, draft: float | None, enlarged: bool = True
 ) -> Sheet:
     """Of (3, v) points and (f, 3) faces. The body plan is `enlarged`, or to the others' scale."""
-    cutter, sheet = _Cutter(points, faces), Sheet()
+    cutter, sheet = _Cutter(points, faces, depth), Sheet()
     (aft, _, bottom), (fore, breadth, top) = points.min(axis=1), points.max(axis=1)
     length, gap = fore - aft, 0.045 * (fore - aft)
     zoom = (
-        max(int(min(0.25 * length / breadth, 0.24 * length / (top - bottom))), 1) if enlarged else 1
+        max(int(min(0.3 * length / breadth, 0.3 * length / (top - bottom))), 1) if enlarged else 1
     )
     plan, body = (
         np.array([0, bottom - gap - breadth]),

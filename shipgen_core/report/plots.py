@@ -68,9 +68,8 @@ def drag_curve(points: Sequence[Resistance], marked: Resistance | None) -> str:
         if (values > 0.01 * greatest).any():
             plot.line(knots[values >= 0], values[values >= 0] / newtons, name, named=True)
     for point in [marked] if marked else points:
-        plot.elements.append(
-            svg.circle(*map(float, plot.place(point.speed / KNOT, point.total / newtons)), 2.5)
-        )
+        x, y = plot.place(point.speed / KNOT, point.total / newtons)
+        plot.elements.append(svg.circle(float(x), float(y), 2.5))
     return plot.svg("Drag curve")
 
 

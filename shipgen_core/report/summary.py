@@ -139,7 +139,7 @@ def provenance(fleet: Fleet) -> list[str]:
         knots = " to ".join(
             f"{speed / KNOT:.3g}" for speed in np.sort(np.ravel(request.speed or 0))
         )
-        order = f"Hulls are ranked by {f'mean drag from {knots} knots' if np.size(request.speed) > 1 else 'drag'}."
+        order = f"Hulls are ranked by {f'mean drag from {knots} knots' if np.size(request.speed or 0) > 1 else 'drag'}."
     grade = "fair" if request.space == "fair" else "sound"
     origin = f"{fleet.passed} were {grade} as drawn and {fleet.repaired} after repair"
     if request.shaped:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..hull.form import quietly
-from ..hull.parameters import Array
+from ..hull.parameters import Array, Indices
 from .loft import Loft, Spacing, spacings, stacked
 from .mesh import cross
 from .net import HAIR, Net, rising
@@ -28,8 +28,35 @@ def _distance(fitted: Array, exact: Array) -> Array:
     return np.maximum(distance, _SLIP * norm(gap))
 
 
+def _off_line(points: Array, lines: Array, row: Indices) -> Array:
+    """How far (3, n, k) points are from the segments of (3, rows, k) polylines about `row`."""
+    ends = np.clip(row + np.arange(-3, 3)[:, None], 0, lines.shape[1] - 1)
+    start, run = lines[:, ends[:-1]], np.diff(lines[:, ends], axis=1)
+    gap = points[:, None] - start
+    share = np.clip((gap * run).sum(axis=0) / (norm(run) ** 2 + 1e-300), 0, 1)
+    return norm(gap - share * run).min(axis=0)
+
+
+def _between(loft: Loft, net: Net, basis: Basis, columns: int, spans: list[int]) -> Array:
+    """The errors in the middle of each cell of samples, where a fit has not been told to go."""
+    up, along = (
+        chained([basis(n, places(n)[1:] - 0.5 / (SAMPLES * n)) for n in counts], shared_rows=0)
+        for counts in (spans, [columns])
+    )
+    x, y, z = fitted = up @ net.points @ along.T
+    exact = loft.rows(z[:, 0]).points(*(np.pad(v, ((0, 0), (1, 1)), "edge") for v in (x, y)))
+    normal = cross(np.gradient(fitted, axis=1), np.gradient(fitted, axis=2))
+    return np.abs((exact[1, :, 1:-1] - y) * normal[1]) / (norm(normal) + 1e-300)
+
+
 def _fit(
-    loft: Loft, basis: Basis, along: Spacing, columns: int, ups: list[Spacing], spans: list[int]
+    loft: Loft,
+    profile: Array,
+    basis: Basis,
+    along: Spacing,
+    columns: int,
+    ups: list[Spacing],
+    spans: list[int],
 ) -> tuple[Net, Array, Array]:
     """The net; its errors at the samples; and those that more rows would not remove."""
     to_columns, from_columns = fitting(basis, columns)
@@ -60,7 +87,14 @@ def _fit(
         move = ((fitted - exact)[..., 1:-1] * tangent).sum(axis=0) / (norm(tangent) ** 2 + 1e-300)
         x[:, 1:-1] += np.clip((1.7 if slide < _SLIDES - 1 else 1) * move, -1, 1) * tangent[0]
         x, near = rising(x, 0.0), fitted[1]
-    return net, _distance(fitted, exact), _distance(exact @ to_columns.T @ from_columns.T, exact)
+    errors = _distance(fitted, exact)
+    errors[1:, 1:] = np.maximum(errors[1:, 1:], _between(loft, net, basis, columns, spans))
+    # A tight corner of the transom can hide between the samples, so try the whole of each end.
+    row = np.clip(np.searchsorted(z, profile[2, :, 0]), 1, len(z) - 1)
+    np.maximum.at(
+        errors, (row[:, None], np.array([0, -1])), _off_line(profile, fitted[..., [0, -1]], row)
+    )
+    return net, errors, _distance(exact @ to_columns.T @ from_columns.T, exact)
 
 
 def _refined(spacing: Spacing, spans: int, excess: Array) -> tuple[Spacing, int]:
@@ -81,9 +115,10 @@ def approximate(loft: Loft, basis: Basis, tolerance: float, most: int) -> tuple[
     along, ups = spacings(loft)
     columns = max(round(_FIRST_SPANS[0] * along.total), 4)
     spans = [max(round(_FIRST_SPANS[1] * up.total), 1) for up in ups]
+    profile = loft.rows(loft.levels())(np.array([0.0, 1.0]))
     found: list[tuple[Net, float]] = []
     for _ in range(_ROUNDS):
-        net, errors, lengthwise = _fit(loft, basis, along, columns, ups, spans)
+        net, errors, lengthwise = _fit(loft, profile, basis, along, columns, ups, spans)
         if found and net.points[0].size > most:
             break
         found.append((net, float(errors.max())))

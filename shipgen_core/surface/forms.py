@@ -16,7 +16,7 @@ from .quads import QuadMesh, close, sample
 from .spline import clamped, subdivided
 
 Hullform = ArrayLike | Nurbs
-DEFAULT_QUADS = 9000
+DEFAULT_QUADS = 9800
 QUADS = Option("the most quads in a mesh", range=(500, 2_000_000), whole=True)
 POINTS = Option("the number of points", range=(1, 10_000_000), whole=True)
 TOLERANCE = 5e-4  # of the length, for NURBS
@@ -33,7 +33,9 @@ def quad_mesh(hull: Hullform, quads: int = DEFAULT_QUADS) -> QuadMesh:
     QUADS.check("quads", quads)
     if isinstance(hull, Nurbs):
         return close(hull.resampled(int(0.5 * quads - 3 * quads**0.5)))
-    return close(sample(HullLoft(as_sound_hull(hull)), quads))
+    table = as_sound_hull(hull)
+    draft = table[0, [0, COLUMN["Dd"], COLUMN["WL"]]].prod()
+    return close(sample(HullLoft(table), quads, draft))
 
 
 def cage(hull: Hullform) -> QuadMesh:

@@ -152,7 +152,8 @@ class HullLoft:
         creased = (along[0, :, 0] * folded).sum(axis=1) > 0.03 * self.length
         creased |= (_turning(below, above)[:, [0, -1]] > _KNUCKLE).any(axis=1)
         creased |= joints == form.transom_z
-        seams, steps = [0.0, self._depth], []
+        seams = [0.0, self._depth]
+        steps: list[list[float]] = []
         for joint, height in zip(joints[jumps][::-1], reach[jumps][::-1], strict=True):
             if not steps or steps[-1][0] - joint > 0.2 * step:
                 seams += [joint - height, joint]

@@ -27,11 +27,16 @@ class Mesh:
         a, b, c = (self.vertices.take(corner, axis=0).T for corner in self.faces.T)
         return 0.5 * cross(b - a, c - a).T
 
-    def sample(self, count: int, rng: np.random.Generator) -> Array:
-        """(count, 3) points spread uniformly over the surface."""
-        areas = norm(self.area_vectors.T)
+    def scatter(self, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
+        """(count, 3) points spread uniformly over the surface, and the unit normals there."""
+        vectors = self.area_vectors
+        areas = norm(vectors.T)
         if not areas.sum() > 0:
             raise ShipGenError("its faces have no area")
-        faces = self.faces[rng.choice(len(areas), count, p=areas / areas.sum())]
-        weights = rng.dirichlet(np.ones(3), count)
-        return sum((weights[:, [k]] * self.vertices[faces[:, k]] for k in range(3)), np.zeros(3))
+        chosen = rng.choice(len(areas), count, p=areas / areas.sum())
+        faces, weights = self.faces[chosen], rng.dirichlet(np.ones(3), count)
+        points = sum((weights[:, [k]] * self.vertices[faces[:, k]] for k in range(3)), np.zeros(3))
+        return points, vectors[chosen] / areas[chosen, None]
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        return self.scatter(count, rng)[0]

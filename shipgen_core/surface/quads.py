@@ -5,10 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..hull.parameters import Array, Indices, Mask
-from .loft import CREASE, Loft, spacings, stacked
+from .loft import CREASE, Loft, Spacing, spacings, stacked
 from .mesh import Mesh, cross
 from .net import HAIR, Net, rising
 from .slices import norm
+
+_IMMERSED = 2.0  # rows are this much closer under water, where figures are taken
+_UPRIGHT = 1.3  # and in general, this much closer than columns
 
 
 @dataclass(frozen=True)
@@ -101,11 +104,14 @@ def close(net: Net, cage: bool = False) -> QuadMesh:
     return QuadMesh(vertices[used], index[faces], index[creases], index[corners])
 
 
-def sample(loft: Loft, quads: int) -> Net:
+def sample(loft: Loft, quads: int, draft: float = 0.0) -> Net:
     """Points on a loft for a mesh of at most so many quads, spaced by its curvature."""
     along, ups = spacings(loft)
+    for patch, up in enumerate(ups):
+        weights = np.where(up.marks[1:] <= draft, _IMMERSED, 1)
+        ups[patch] = Spacing(up.marks, np.append(0, np.cumsum(weights * np.diff(up.effort))))
     efforts = np.array([up.total for up in ups])
-    rows = np.sqrt(0.5 * quads * efforts.sum() / along.total * 1.3)
+    rows = np.sqrt(0.5 * quads * efforts.sum() / along.total * _UPRIGHT)
     thin = np.diff(loft.seams) < 1e-3 * loft.length
     counts = np.maximum(np.rint(rows * efforts / efforts.sum()), 2 - thin).astype(int)
     columns = max((quads - 2 * counts.sum()) // (2 * counts.sum() + 4), 4)

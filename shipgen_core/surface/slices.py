@@ -16,6 +16,7 @@ from ..hull.parameters import Array, Mask
 from ..hull.waterline import clustered
 
 ROWS = 7
+STERN_POINTS = 10  # of an imported waterline, that follow its end; the rest lie on stations
 LEVELS = clustered(ROWS - 1)  # a band's waterlines, as fractions of its height
 
 
@@ -73,6 +74,7 @@ class Slices:
     y: Array
     sides: Array | None = None  # (lanes, 2, rows, points); None for one symmetric body
     partitions: tuple[float, ...] = ()  # y of the planes between the lanes
+    mended: float = 0.0  # the share of a file's sides that was missing, and was made up
     plated: bool = True  # False if a file has no faces across its transom
 
     @property

@@ -61,11 +61,11 @@ def fitting(basis: Basis, spans: int) -> tuple[Array, Array]:
     return np.vstack([ends[0], inner, ends[1]]), weights
 
 
-def chained(blocks: list[Array]) -> Array:
-    """One matrix for curves joined end to end, whose blocks overlap in one entry."""
-    whole = np.zeros(1 + np.sum([block.shape for block in blocks], axis=0) - len(blocks))
-    row = column = 0
+def chained(blocks: list[Array], shared_rows: int = 1) -> Array:
+    """One matrix for curves joined end to end, whose blocks overlap in a column, and in a row."""
+    overlap, corner = np.array([shared_rows, 1]), np.zeros(2, dtype=int)
+    whole = np.zeros(np.sum([block.shape - overlap for block in blocks], axis=0) + overlap)
     for block in blocks:
-        whole[row : row + block.shape[0], column : column + block.shape[1]] = block
-        row, column = row + block.shape[0] - 1, column + block.shape[1] - 1
+        whole[corner[0] :, corner[1] :][: block.shape[0], : block.shape[1]] = block
+        corner += block.shape - overlap
     return whole

@@ -69,7 +69,7 @@ def _vector(direction: str) -> Array:
 
 
 def _name(axis: int, sign: float) -> str:
-    return "+-"[sign < 0] + "xyz"[axis]
+    return ("-" if sign < 0 else "+") + "xyz"[axis]
 
 
 def _bins(shares: Array, count: int) -> Indices:
@@ -135,10 +135,12 @@ def _flare(along: Array, across: Array, height: Array) -> float:
 
 def _heading(along: Array, across: Array) -> int:
     """1 or -1 if the far or the near end is clearly the bow, and 0 if neither is."""
-    for reach, broad, ratio in ((0.002, 0.15, 2.5), (0.02, 0.3, 1.8)):
-        near, far = _end_breadths(along, across, reach)
-        if max(near, far) > max(broad, ratio * min(near, far)):
-            return 1 if near > far else -1
+    tip, near, far = (
+        np.array(_end_breadths(along, across, reach)) for reach in (0.002, 0.01, 0.02)
+    )
+    for flat, least in ((tip, 0.15), (2 * near - far, 0.22)):  # a transom's breadth, two ways
+        if flat.max() > max(least, 2 * flat.min()):
+            return 1 if flat[0] > flat[1] else -1
     return 0
 
 
@@ -175,12 +177,14 @@ def find_axes(
             "its shape does not show which way is up: set --up, "
             "and if it lies askew, square it to the file's axes"
         )
-    if plane is None:
-        doubts.append("the hull is not symmetric, so it was measured as it stands")
     across, middle, half = plane or (options[0], 0.5, False)
     vertical = 3 - length - across
+    if not half and _lopsidedness(box[length], box[across], box[vertical]) > _SYMMETRIC:
+        doubts.append("the hull is not symmetric or lies askew, and was measured as it stands")
     up = _name(vertical, _vector(reading.up).sum() if reading.up else 1)
-    if not reading.up and _flare(box[length], np.abs(box[across] - middle), box[vertical]) < -0.1:
+    flare = _flare(box[length], np.abs(box[across] - middle), box[vertical])
+    keel, deck = _end_breadths(box[vertical], box[length], 0.15)
+    if not reading.up and flare < -0.1 and deck < keel + 0.02:
         raise ShipGenError(f"it seems upside down with {up} up; set --up to {up} or -{up[1]}")
 
     heading = _vector(reading.bow).sum() if reading.bow else _heading(box[length], box[across])

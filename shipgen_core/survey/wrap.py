@@ -17,6 +17,7 @@ MAPPED = 100_000  # the most points in a deviation map
 _SPANS = {0: (6, 12), 1000: (9, 21), 8000: (13, 33)}  # up and along, from so many points on
 _STIFFNESS = np.geomspace(0.3, 0.004, 14)  # against bending, in each round
 _SMOOTHING = 50.0  # the least stiffness, for each unit of noise over the length
+_SAG = 1.5e-3  # of the length: how far a pole may lie below the one before, or the lowest point
 _DAMPING = 0.02
 _NUDGE = 1e-5
 
@@ -81,7 +82,7 @@ def _match(poles: Array, points: Array) -> _Match:
     side, run = _match_side(poles, points), np.linspace(0, 1, 200)
     up, along = np.append(run, 1 + 0 * run), np.append(0 * run, run)
     rim = _at(poles, up, along)
-    tangent = np.gradient(rim.reshape(3, 2, -1), axis=2).reshape(3, -1)
+    tangent = np.reshape(np.gradient(rim.reshape(3, 2, -1), axis=2), (3, -1))
     normal = np.array([-tangent[2], 0 * up, tangent[0]]) / (
         np.hypot(tangent[0], tangent[2]) + 1e-300
     )
@@ -119,10 +120,9 @@ def _refit(poles: Array, match: _Match, weights: Array, bending: Array) -> Array
     """One damped Gauss-Newton step. A point touches four columns, so the sums go in blocks."""
     _, rows, columns = poles.shape
     now = poles.T.reshape(-1, 3)
-    matrix = np.zeros((len(now), 3, len(now), 3))
+    matrix, pull = np.zeros((now.size, now.size)), -(bending @ now).ravel()
     for axis in range(3):
-        matrix[:, axis, :, axis] = bending + _DAMPING * np.eye(len(now))
-    matrix, pull = matrix.reshape(now.size, -1), -(bending @ now).ravel()
+        matrix[axis::3, axis::3] = bending + _DAMPING * np.eye(len(now))
     up, along = clamped(rows - 3, match.up), clamped(columns - 3, match.along)
     spans = np.minimum((match.along * (columns - 3)).astype(int), columns - 4)
     for span in range(columns - 3):
@@ -137,7 +137,7 @@ def _refit(poles: Array, match: _Match, weights: Array, bending: Array) -> Array
     fixed = np.flatnonzero(pinned.T)
     matrix[fixed, fixed] += 1e9
     x, y, z = poles + np.linalg.solve(matrix, pull).reshape(poles.T.shape).T
-    return np.array([rising(x, 0.0), np.maximum(y, 0) * ~pinned[1], rising(z.T, 1e-5).T])
+    return np.array([rising(x, 0.0), np.maximum(y, 0) * ~pinned[1], rising(z.T, -_SAG).T])
 
 
 def _folded(points: Array, centre: float) -> Array:
@@ -170,6 +170,7 @@ def wrap(scan: Scan) -> Wrap:
         poles = _refit(
             poles, match, weights, max(stiffness, min(_SMOOTHING * noise, 0.1)) ** 2 * bending
         )
+        poles[2] = np.maximum(poles[2], points[2].min() - _SAG)
 
     net = Net(length * poles, (0, poles.shape[1] - 1)).untangled()
     profile = _at(net.points, np.zeros(101), np.linspace(0, 1, 101))

@@ -1,0 +1,165 @@
+"""Imported hulls and clouds, on one core, beside their peers. Needs navaltoolbox and cadquery.
+
+python benchmarks/imported.py FOLDER    with DTC-scaled.stl.gz and dtmb5415.stl.gz
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+os.environ["RAYON_NUM_THREADS"] = "1"
+
+import navaltoolbox
+import numpy as np
+import trimesh
+from speed import best, command, show
+from threadpoolctl import threadpool_limits
+from trimesh.intersections import slice_faces_plane
+
+import shipgen_core as shipgen
+from shipgen_core.files.meshes import read_mesh
+from shipgen_core.measure.evaluation import Condition, evaluate_slices, with_curves
+from shipgen_core.measure.hydrostatics import hydrostatics
+from shipgen_core.train.dataset import draw
+
+HULL = shipgen.generate(1, seed=1, **shipgen.preset("container-ship")).parameters[0]
+
+
+def by_trimesh(solid, draft):
+    """Volume, centre, area and waterplane. The cut lies at z = 0, so it needs no cap."""
+    down = np.array([0, 0, -1.0])
+    vertices, faces, _ = slice_faces_plane(
+        solid.vertices + draft * down, solid.faces, down, np.zeros(3)
+    )
+    wet = trimesh.Trimesh(vertices, faces, process=False)
+    return wet.volume, wet.center_mass, wet.area, wet.area_faces @ wet.face_normals[:, 2]
+
+
+def peers(folder):
+    mesh, draft, speeds = shipgen.mesh(HULL, 10_000), 11.0, np.linspace(5, 13, 20)
+    shipgen.export(folder / "hull.stl", HULL, quads=10_000)
+    solid, vessel = (
+        trimesh.load(folder / "hull.stl"),
+        navaltoolbox.Vessel(navaltoolbox.Hull(str(folder / "hull.stl"))),
+    )
+    shape = shipgen.shape_from(mesh.vertices, mesh.faces)
+    slices, calculator = shape.slices(), navaltoolbox.HydrostaticsCalculator(vessel, 1025.0)
+    theirs = {
+        "navaltoolbox": best(lambda: calculator.from_draft(draft), 7),
+        "trimesh": best(lambda: by_trimesh(solid, draft), 7),
+    }
+    drafts = np.linspace(2, 18, 10)
+    for peer, seconds in theirs.items():
+        show(
+            "hydrostatics, once sliced",
+            best(lambda: hydrostatics(slices.below(draft)), 7),
+            peer,
+            seconds,
+        )
+        show(
+            "hydrostatics, with slicing",
+            best(lambda: hydrostatics(shape.slices(draft).below(draft)), 7),
+            peer,
+            seconds,
+        )
+        table = best(
+            lambda: [hydrostatics(s.below(t)) for s in [shape.slices()] for t in drafts], 7
+        )
+        show("ten drafts, with slicing", table, peer, 10 * seconds)
+    whole = best(
+        lambda: shipgen.evaluate(
+            shipgen.shape_from(mesh.vertices, mesh.faces), draft=draft, speeds=speeds
+        ),
+        7,
+    )
+    show(
+        "axes, hydrostatics and 20 speeds",
+        whole,
+        "navaltoolbox's hydrostatics",
+        theirs["navaltoolbox"],
+    )
+    e = evaluate_slices(slices, draft, shape.depth, Condition())
+    stability, heels = navaltoolbox.StabilityCalculator(vessel, 1025.0), list(range(0, 91, 5))
+    levers = best(lambda: stability.gz_curve(1025 * e.volume, (e.lcb, 0, e.kg), heels))
+    show(
+        "GZ curve and table, with slicing",
+        best(lambda: with_curves(e, shape.slices(draft), Condition())),
+        "navaltoolbox's GZ",
+        levers,
+    )
+
+
+def fits(folder):
+    rng = np.random.default_rng(2027)
+    meshes = {
+        name: read_mesh(Path(folder, f"{name}.stl.gz")).mesh for name in ("DTC-scaled", "dtmb5415")
+    }
+    meshes |= {f"fair {n}": shipgen.mesh(hull) for n, hull in enumerate(draw("fair", 20, rng)[0])}
+    rows = {}
+    for name, mesh in meshes.items():
+        length = np.ptp(mesh.vertices[:, 0])
+        points = mesh.sample(2500, rng) + rng.normal(0, 5e-4 * length, (2500, 3))
+        result, seconds = (
+            shipgen.fit(points),
+            best(lambda p=points: shipgen.fit(p, parameters=False), 1),
+        )
+        fitted = shipgen.mesh(result.surface)
+        ours, truth = (
+            trimesh.Trimesh(v, m.faces)
+            for m, v in (
+                (fitted, fitted.vertices + [0, 0, result.source.keel]),
+                (mesh, mesh.vertices),
+            )
+        )
+        gaps = np.concatenate([apart(a, b) for a, b in ((ours, truth), (truth, ours))])
+        rows[name] = [
+            100 * np.sqrt(np.mean(gaps**2)) / length,
+            100 * abs(ours.volume / truth.volume - 1),
+            100 * result.parameter_rms / length,
+            seconds,
+        ]
+    print("surface RMS and volume error, %; parameters' RMS from the points, %; seconds")
+    for name in list(rows)[:2]:
+        print(name, np.round(rows.pop(name), 3))
+    print(
+        "20 fair hulls, median and worst",
+        np.percentile(list(rows.values()), [50, 100], axis=0).round(3).tolist(),
+    )
+
+
+def apart(solid, other):
+    from scipy.spatial import KDTree
+
+    points, (samples, faces) = solid.sample(3000), trimesh.sample.sample_surface(other, 200_000)
+    near = faces[KDTree(samples).query(points, 8)[1]].ravel()
+    closest = trimesh.triangles.closest_point(other.triangles[near], np.repeat(points, 8, axis=0))
+    return np.linalg.norm(closest.reshape(-1, 8, 3) - points[:, None], axis=2).min(axis=1)
+
+
+def large(folder):
+    bare = min(command("-c", "import numpy, trimesh") for _ in range(3))[0]
+    shipgen.write_hulls(table := folder / "hulls.csv", HULL)
+    for name, option in (
+        ("big.stl", "--quads 1000000"),
+        ("big.obj", "--quads 1000000"),
+        ("cloud.ply", "--points 2000000"),
+        ("cloud.xyz", "--points 2000000"),
+    ):
+        command("-m", "shipgen_core", "export", table, folder / name, *option.split())
+        line = (
+            ["evaluate", folder / name, "--draft", "11"]
+            if "big" in name
+            else ["fit", folder / name, "--out", folder / name[-3:]]
+        )
+        seconds, memory = command("-m", "shipgen_core", *line)
+        show(
+            f"shipgen {line[0]} {name}, {memory:.0f} MB", seconds, "importing numpy, trimesh", bare
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
+        large(Path(scratch))
+        peers(Path(scratch))
+        fits(sys.argv[1])

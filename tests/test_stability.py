@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+import trimesh
+from pytest import approx
+
+import shipgen_core as shipgen
+
+TONNES = 1.02602  # in a cubic metre of sea water
+
+
+@pytest.fixture(scope="module")
+def barge():
+    """50 x 10 x 10 m, from x = -25 to 25."""
+    box = trimesh.creation.box([50, 10, 10])
+    return shipgen.shape_from(box.vertices, box.faces)
+
+
+def test_barge_follows_the_wall_sided_formula(barge):
+    (e,) = shipgen.evaluate(barge, draft=5, kg=3.5, curves=True)
+    heel, bm = np.radians(e.stability.heel[:10]), 100 / 60
+    assert e.stability.gz[:10] == approx(
+        np.sin(heel) * (bm - 1 + 0.5 * bm * np.tan(heel) ** 2), abs=1e-3
+    )
+    assert e.stability.gz[-1] == approx(1.5, abs=1e-3)
+    cos = np.cos(np.radians(30))
+    assert e.stability.criteria[0].value == approx(
+        (bm - 1) * (1 - cos) + 0.5 * bm * (1 / cos + cos - 2), rel=2e-3
+    )
+    assert all(criterion.met for criterion in e.stability.criteria)
+
+
+def test_barge_table_and_sections(barge):
+    (e,) = shipgen.evaluate(barge, draft=3, curves=True)
+    assert [row.volume for row in e.table] == approx(500 * np.arange(1, 11), rel=1e-4)
+    assert (e.tpc, e.mct, e.kml) == approx(
+        (5 * TONNES, TONNES * 10 * 50**2 / 1200, 1.5 + 2500 / 36), rel=1e-4
+    )
+    assert e.sections.area == approx([30] * 41, rel=1e-4)
+    assert (e.block_coefficient, e.prismatic_coefficient, e.midship_coefficient) == approx(
+        (1, 1, 1), rel=1e-4
+    )
+
+
+def test_floating_position(barge):
+    (e,) = shipgen.evaluate(barge, mass=2000 * TONNES, kg=3, lcg=1)
+    slope = 1 / (2 + 2500 / 48 - 3)
+    assert e.draft == approx(4, rel=1e-4) and e.stability.floating.heel == 0
+    assert (e.stability.floating.draft_aft, e.stability.floating.draft_forward) == approx(
+        (4 - 25 * slope, 4 + 25 * slope), rel=1e-3
+    )
+    lean, bm = np.tan(np.radians(12)), 100 / 48
+    (e,) = shipgen.evaluate(barge, draft=4, kg=3, tcg=lean * (bm - 1 + 0.5 * bm * lean**2))
+    assert e.stability.floating.heel == approx(-12, abs=0.05)
+    with pytest.raises(shipgen.ShipGenError, match="sinks"):
+        shipgen.evaluate(barge, mass=6000)
+    with pytest.raises(shipgen.ShipGenError, match="lcg"):
+        shipgen.evaluate(barge, draft=4, lcg=40)
+
+
+def test_loll_and_capsize(barge):
+    (e,) = shipgen.evaluate(barge, draft=5, kg=2.5 + 100 / 60 + 0.1, curves=True)
+    assert e.stability.floating.heel == approx(np.degrees(np.arctan(0.12**0.5)), abs=0.2)
+    assert not e.stability.criteria[-1].met and any("IMO" in note for note in e.warnings)
+    assert shipgen.evaluate(barge, draft=5, kg=9, curves=True)[0].stability.floating.heel is None
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_curve_starts_at_gm_and_mass_gives_the_draft(any_hull, seed):
+    (e,) = shipgen.evaluate(any_hull(2 * seed), curves=True)
+    assert e.stability.gz[1] / np.sin(np.radians(5)) == approx(e.gm, abs=0.08 * e.km)
+    assert shipgen.evaluate(any_hull(2 * seed), mass=e.displacement)[0].draft == approx(
+        e.draft, rel=1e-3
+    )
+
+
+def test_frigate_against_published_levers(benchmark_hull):
+    shape = shipgen.read_shape(benchmark_hull("dtmb5415.stl"))
+    (e,) = shipgen.evaluate(shape, mass=8635 * 1026.02 / 1025, kg=7.555, lcg=71.67)
+    published = [0.171, 0.339, 0.505, 0.674, 0.848, 0.993, 1.069, 1.077, 1.025, 0.924, 0.789, 0.625]
+    assert e.stability.gz[1:13] == approx(published, abs=0.035)
