@@ -73,7 +73,8 @@ def named():
     for name, brief in (PUBLISHED | {name: shipgen.preset(name) for name in presets()}).items():
         seconds, hulls, size, volume, _, note = trial(brief)
         print(
-            f"{name:<16}{seconds:4.1f} s, {hulls} hulls, sizes {size:.3f}%, volume {volume:.3f}% {note}"
+            f"{name}: {seconds:.1f} s, {hulls} hulls, size {size:.3f}%, volume {volume:.2f}%",
+            note,
         )
 
 

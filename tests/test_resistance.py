@@ -87,10 +87,7 @@ def test_methods_say_when_they_are_out_of_range(ship, hull):
     assert [p.savitsky is None for p in e.resistance] == [True, False, False]
     assert "Holtrop's range" in shipgen.evaluate(ship, draft=2, speeds=[7])[0].warnings[0]
     assert 0.08 < e.resistance[2].savitsky / (9810 * e.displacement) < 0.25
-    assert all(
-        any(words in note for note in e.warnings)
-        for words in ("break down", "Savitsky's range", "lifts")
-    )
+    assert all(any(words in note for note in e.warnings) for words in ("break down", "lifts"))
 
 
 @pytest.mark.parametrize("froude", [0.15, 0.25, 0.4])

@@ -48,8 +48,8 @@ def fit_scan(scan: Scan, parameters: bool = True) -> Fit:
     if parameters:
         faces = mesh(wrapped.surface)
         shape = survey(faces.vertices, faces.faces, Reading(units="m", up="z", bow="x"))
-        slices = shape.slices()
-        if (hull := nearest_hull(slices, shape.depth)) is not None:
+        slices, depth = shape.slices(), np.median(wrapped.surface.net.points[2, -1])
+        if (hull := nearest_hull(slices, float(depth))) is not None:
             rms = _distance(
                 hull, wrapped.points[:: 1 + len(wrapped.points) // _COMPARED].T, slices.x.min()
             )

@@ -1,6 +1,7 @@
-"""What a naval architect would draw. A fair hull can be otherwise, and an optimiser would make it so.
+"""What a naval architect would draw.
 
-Habits yield to a brief that cannot be met within them.
+A fair hull can be otherwise, and an optimiser would make it so. Habits yield to a brief that
+cannot be met within them.
 """
 
 from collections.abc import Mapping

@@ -96,7 +96,7 @@ class Polisher:
     def step(
         self, x: Array, limits: Array, slopes: Array, gradient: Array, bend: Array, reach: Array
     ) -> Array:
-        """The best step within reach by the linearised limits, for a cost with this gradient and bend."""
+        """The best step within reach and the linearised limits, for a cost's gradient and bend."""
         (residuals, demands, habits, rules), by = (
             np.split(np.nan_to_num(limits), self._parts, axis=1),
             np.split(slopes, self._parts, axis=1),

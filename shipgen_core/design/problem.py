@@ -103,12 +103,12 @@ class Problem:
 
     @quietly
     def measured(self, hulls: Array) -> Figures:
-        """The figures of sound hulls as `evaluate` gives them, with the mean headline resistance."""
+        """The figures of sound hulls, as `evaluate` gives them."""
         form, rows = Form(hulls), []
         for slices, draft in zip(
             slice_hulls(hulls, (form.draft / form.depth)[:, None]), form.draft, strict=True
         ):
-            sizes = {"length": np.ptp(slices.x), "beam": 2 * slices.y.max(), "cost": 0.0}
+            sizes = {"length": np.ptp(slices.x), "beam": 2 * slices.y.max()}
             rows.append(vars(hydrostatics(slices.below(draft))) | sizes)
         return self._completed(
             {name: np.array([row[name] for row in rows]) for name in rows[0]}, form

@@ -24,9 +24,10 @@ Objective = Callable[[Array], ArrayLike]  # (n, 45) sound hulls with LOA = 10, t
 
 @dataclass(frozen=True)
 class Request(Brief):
-    """A brief, and how to search. `favour` weights the objectives and `limit` bounds them from above, both by name.
+    """A brief, and how to search.
 
-    Without `favour`, fair hulls are steered gently to a low specific drag, and Ship-D hulls are
+    `favour` weights the objectives and `limit` bounds them from above, both by name. With no brief
+    and no `favour`, fair hulls are steered gently to a low specific drag, and Ship-D hulls are
     not steered. `objectives` adds functions of your own under new names.
     """
 
@@ -70,7 +71,7 @@ class Request(Brief):
 
     @property
     def shaped(self) -> bool:
-        """Whether hulls are shaped to the brief. A speed alone does that, if nothing else steers."""
+        """Whether hulls are shaped to the brief. A speed alone does so, unless objectives steer."""
         plain = self.favour is None and not self.limit and self.space == "fair"
         return bool(self.demands) or (self.speed is not None and plain)
 

@@ -47,7 +47,8 @@ def obstacle(problem: Problem, hulls: Array, met: int) -> str:
         asked = f"room for a box {problem.target.brief.box[1]:g} m broad"  # type: ignore[index]
     else:
         asked = f"a {name.replace('_', ' ')} of {problem.target.figures[name]:.6g}"
-    return f"{missed[name].sum()} of {fair.sum()} fair candidates missed {asked}; the best was {figures[name][best]:.5g}"
+    share = f"{missed[name].sum()} of {fair.sum()} fair candidates"
+    return f"{share} missed {asked}; the best was {figures[name][best]:.5g}"
 
 
 def meets(problem: Problem, hulls: Array) -> Mask:

@@ -14,7 +14,7 @@ from ..hull.parameters import NAMES, Array, name_key
 from ..measure.water import KNOT
 from ..options import options_of
 from .tables import read_hulls
-from .text import naming, read_lines
+from .text import naming, number, read_lines
 
 BRIEF_FORMAT = 1
 SPEED_HELP = "in knots, or as 10.3m/s"
@@ -103,9 +103,12 @@ def _value(name: str, value: Any, folder: Path) -> Any:
     if name == "fix":
         if not isinstance(value, dict):
             raise ShipGenError("fix must be a table of parameters and their values")
-        return {parameter_name(parameter): number for parameter, number in value.items()}
+        return {parameter_name(parameter): held for parameter, held in value.items()}
     option = options_of(briefs.Brief).get(name)
-    return option.words.get(value.lower(), value) if option and isinstance(value, str) else value
+    if option and isinstance(value, str):
+        quoted = number(value, False) if option.range else None
+        return option.words.get(value.lower(), value if quoted is None else quoted)
+    return value
 
 
 def _keywords(table: dict[str, Any], folder: Path) -> dict[str, Any]:

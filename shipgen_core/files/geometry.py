@@ -41,7 +41,8 @@ def _obj(mesh: QuadMesh) -> str:
 
 def _ply(mesh: QuadMesh) -> bytes:
     header = (
-        f"ply\nformat binary_little_endian 1.0\ncomment {STAMP}\nelement vertex {len(mesh.vertices)}\n"
+        f"ply\nformat binary_little_endian 1.0\ncomment {STAMP}\n"
+        f"element vertex {len(mesh.vertices)}\n"
         "property float x\nproperty float y\nproperty float z\n"
         f"element face {len(mesh.faces)}\nproperty list uchar int vertex_indices\nend_header\n"
     )

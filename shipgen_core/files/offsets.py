@@ -16,12 +16,12 @@ from .text import dialect, named_units, number, read_lines, split
 
 OFFSETS_FORMAT = 1
 MAX_OFFSETS = 1_000_000
-_CORNER = f"x \\ z (m); ShipGen offsets {OFFSETS_FORMAT}".replace(";", " -")
+_CORNER = f"x \\ z (m) - ShipGen offsets {OFFSETS_FORMAT}"
 _FINE = (240, 80)  # intervals along and up, to which a table is faired
 
 
 def offsets_table(hull: Subject) -> str:
-    """CSV text. Stations crowd at the ends, and waterlines at the keel; a blank is outside the hull."""
+    """CSV text, finer at the ends and the keel. A blank is outside the hull."""
     if hull.slices().partitions:
         raise ShipGenError("a table of offsets cannot hold a hull with a tunnel or twin hulls")
     (aft, _, bottom), (fore, _, top) = (
@@ -55,11 +55,11 @@ def _label(cell: str, comma: bool) -> float | None:
     found = re.fullmatch(
         r"[a-z ]*[=:_ ]?([-+]?[\d.,]+(?:e[-+]?\d+)?) ?(?:[(\[]?[a-z]+[)\]]?)?", cell.strip().lower()
     )
-    return number(found[1], comma) if found else None
+    return number(found[1], comma and "," in cell) if found else None
 
 
 def _grid(lines: list[str]) -> tuple[Array, Array, Array, str]:
-    """The labels of the rows and of the columns, the cells with NaN for blanks, and the headings."""
+    """The rows' and columns' labels, the cells with NaN for blanks, and the headings."""
     separator, comma = dialect(lines[:60])
     rows = list(split((line.strip(" ") for line in lines), separator))
     labelled = [sum(_label(cell, comma) is not None for cell in row[1:]) for row in rows]
@@ -68,6 +68,8 @@ def _grid(lines: list[str]) -> tuple[Array, Array, Array, str]:
         raise ShipGenError("it has no row of waterline heights")
     header = rows[first]
     start = next(n for n in range(1, len(header)) if _label(header[n], comma) is not None)
+    if start > 1 and not re.match(r"x|pos|dist", header[start - 1].strip().lower()):
+        raise ShipGenError(f"the heading {header[start - 1][:40]!r} is not a waterline's height")
     if number(header[0], comma):
         raise ShipGenError("its first row is not a header of waterline heights")
     columns, table = [_label(cell, comma) for cell in header[start:]], []
@@ -77,7 +79,10 @@ def _grid(lines: list[str]) -> tuple[Array, Array, Array, str]:
             if any(number(cell, comma) is not None for cell in cells):
                 raise ShipGenError(f"the row that starts with {row[0][:40]!r} has no position")
             continue
-        values = [np.nan if cell in ("", "-", "–", "—") else number(cell, comma) for cell in cells]
+        values = [
+            np.nan if cell in ("", "-", "–", "—") else number(cell, comma and "," in cell)
+            for cell in cells
+        ]
         if None in (*values, *columns) or len(values) > len(columns) or np.isinf(values).any():  # type: ignore[arg-type]
             raise ShipGenError(
                 f"the row at {station:g} holds a cell that is not a number, or too many"

@@ -27,10 +27,10 @@ def parse_points(lines: list[str]) -> tuple[Array, str | None]:
     columns = None
     for first, line in enumerate(lines[:_PREVIEW]):  # noqa: B007
         cells = next(split([line.strip(" #/")], separator), [])
-        columns = axis_columns(cells) or columns
-        if sum(number(cell, comma) is not None for cell in cells) >= 3 and cells[-3:] != list(
-            "012"
-        ):
+        numbers = sum(number(cell, comma) is not None for cell in cells)
+        if axis_columns(cells):
+            columns = axis_columns(cells)
+        elif numbers >= (1 if columns else max(len(cells) - 1, 2)) and cells[-3:] != list("012"):
             break
     else:
         raise ShipGenError("it holds no rows of three numbers in UTF-8 text")

@@ -26,12 +26,12 @@ def _settled(reading: Reading, file: MeshFile) -> Reading:
 
 
 def shape_from(vertices: ArrayLike, faces: ArrayLike, **reading: Any) -> Shape:
-    """A hull from (v, 3) vertices and triangles or quads. The keywords are those of `read_shape`."""
+    """A hull from (v, 3) vertices and triangles or quads, with the keywords of `read_shape`."""
     return survey(vertices, faces, Reading(**reading))
 
 
 def read_shape(path: Path | str, **reading: Any) -> Shape:
-    """A hull from a mesh, a CAD file or offsets. The keywords are `units`, `up`, `bow` and `scale`."""
+    """A hull from a mesh, a CAD file or offsets. The keywords are the fields of `Reading`."""
     path, how = Path(path), Reading(**reading)
     with naming(path):
         if kind_of(path) in SURFACE_FORMATS:

@@ -79,7 +79,8 @@ def dialect(lines: list[str]) -> tuple[str, bool]:
 def named_units(heading: str) -> str | None:
     """The unit of length in a title or a header, such as "x (mm)" or "offsets in ft"."""
     words = {"millimet": "mm", "centimet": "cm", "met": "m", "feet": "ft", "inch": "in"}
-    pattern = r"(?:[(\[_]|\bin |, |: )(mm|cm|m|ft|in(?=[)\]]))\b|\b(millimet|centimet|met(?=re|er)|feet|inch)"
+    pattern = r"(?:[(\[_]|\bin |, |: )(mm|cm|m|ft|in(?=[)\]]))\b"
+    pattern += r"|\b(millimet|centimet|met(?=re|er)|feet|inch)"
     found = {words.get(a or b, a) for a, b in re.findall(pattern, heading.lower())} & set(UNITS)
     if len(found) > 1:
         raise ShipGenError(f"its headings mix units ({', '.join(sorted(found))}); give all in one")

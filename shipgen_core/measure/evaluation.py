@@ -120,7 +120,7 @@ def with_curves(e: Evaluation, slices: Slices, condition: Condition) -> Evaluati
     ends = e.midships + e.lwl * np.array([-0.5, 0.5])
     if condition.lcg is not None and not ends[0] < condition.lcg < ends[1]:
         raise ShipGenError(
-            f"lcg is {condition.lcg:g} m, but the waterline runs from {ends[0]:.4g} to {ends[1]:.4g}"
+            f"lcg is {condition.lcg:g} m, off a waterline from {ends[0]:.4g} to {ends[1]:.4g} m"
         )
     shift = np.array([0 if condition.lcg is None else condition.lcg - e.lcb, condition.tcg, e.kg])
     heeled = stability(slices, e.draft, ends, shift, e.gm, condition.flooding)

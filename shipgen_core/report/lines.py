@@ -48,7 +48,7 @@ class Sheet:
         elements = [f'<rect width="{_SVG_WIDTH}" height="{height:.0f}" fill="white"/>']
         for name, (colour, width) in PENS.items():
             elements.append(
-                f'<g fill="none" stroke="{colour}" stroke-width="{width * _SVG_WIDTH / 1000}" stroke-linejoin="round">'
+                f'<g fill="none" stroke="{colour}" stroke-width="{width * _SVG_WIDTH / 1000}">'
             )
             for x, y in ((scale * (line - corner)).T for pen, line in self.lines if pen == name):
                 elements.append(svg.polyline(x, height - y, "drawn"))

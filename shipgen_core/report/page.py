@@ -17,7 +17,8 @@ _PLOTTED = 200  # hulls in the trade-off
 
 def page(title: str, parts: Iterable[str]) -> str:
     style = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
-    head = f'<meta charset="utf-8"><title>{escape(title)}</title><meta name="viewport" content="width=device-width">'
+    head = f'<meta charset="utf-8"><title>{escape(title)}</title>'
+    head += '<meta name="viewport" content="width=device-width">'
     start = f'<!doctype html><html lang="en"><head>{head}<style>{style}</style></head><body>'
     return "\n".join([f"{start}<h1>{escape(title)}</h1>", *parts, "</body></html>"])
 
@@ -58,7 +59,8 @@ def section(number: int, hull: Subject, e: Evaluation, marked: bool = False) -> 
         f'<div class="head">{picture(hull, e.draft)}<dl>{"".join(items)}</dl></div>'
         f'<div class="lines">{hull.lines_plan(e.draft).svg()}</div>'
         f'<div class="plots">{"".join(curves)}</div>{"".join(notes)}'
-        f"<details{' open' * (not marked)}><summary>Tables</summary>{''.join(map(_table, tables))}</details></section>"
+        f"<details{' open' * (not marked)}><summary>Tables</summary>"
+        f"{''.join(map(_table, tables))}</details></section>"
     )
 
 

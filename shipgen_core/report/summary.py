@@ -97,7 +97,8 @@ def floating(stability: Stability) -> str:
     if f.heel is None:
         return "With this load it capsizes."
     ends = f"{figure(f.draft_aft)} m aft and {figure(f.draft_forward)} m forward"
-    return f"It floats at {ends}, with {f.trim:z.2f}° of trim by the bow and {f.heel:z.1f}° of heel to starboard."
+    angles = f"{f.trim:z.2f}° of trim by the bow and {f.heel:z.1f}° of heel to starboard"
+    return f"It floats at {ends}, with {angles}."
 
 
 def ranking(fleet: Fleet) -> Table:
@@ -139,13 +140,15 @@ def provenance(fleet: Fleet) -> list[str]:
         knots = " to ".join(
             f"{speed / KNOT:.3g}" for speed in np.sort(np.ravel(request.speed or 0))
         )
-        order = f"Hulls are ranked by {f'mean drag from {knots} knots' if np.size(request.speed or 0) > 1 else 'drag'}."
+        measure = f"mean drag from {knots} knots" if " to " in knots else "drag"
+        order = f"Hulls are ranked by {measure}."
     grade = "fair" if request.space == "fair" else "sound"
     origin = f"{fleet.passed} were {grade} as drawn and {fleet.repaired} after repair"
     if request.shaped:
         origin = f"{fleet.repaired} were shaped to the brief"
     return [
-        f"Drag and power are for the bare hull at {fleet.speed / KNOT:.3g} knots in calm {request.water} "
-        f"water, at its design draft. {order}",
-        f"Seed {request.seed}: of {fleet.proposed} proposals, {origin}; {fleet.accepted} met every demand.",
+        f"Drag and power are for the bare hull at {fleet.speed / KNOT:.3g} knots in calm "
+        f"{request.water} water, at its design draft. {order}",
+        f"Seed {request.seed}: of {fleet.proposed} proposals, {origin}; "
+        f"{fleet.accepted} met every demand.",
     ]

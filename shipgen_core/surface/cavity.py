@@ -29,7 +29,7 @@ class CavityLoft:
         )
 
     def _breadths(self, z: Array) -> Callable[[Array], Array]:
-        """The half-breadth at (rows, k) stations, as a function; it is negative where no ball fits."""
+        """The half-breadth at (rows, k) stations, which is negative where no ball fits."""
         form, radius = self._form, self._thickness
         heights = np.minimum(z + radius * np.sin(_TURNS)[:, None], form.depth * (1 - 1e-12))
         lines = [waterlines(form.repeated(len(z)), row)[:, None] for row in heights]

@@ -66,7 +66,7 @@ def nurbs(hull: Hullform, tolerance: float = TOLERANCE) -> Nurbs:
 
 
 def shell(hull: Hullform, thickness: float) -> list[Nurbs]:
-    """The outside of a shell so many m thick, and the cavity to cut from it, which is open above."""
+    """The outside of a shell so many m thick, and the cavity to cut from it."""
     if isinstance(hull, Nurbs):
         raise ShipGenError("a shell needs a parametric hull, such as a fit's parameters")
     table = as_sound_hull(hull)

@@ -91,7 +91,7 @@ class HullLoft:
         def marks(end: End, bulb: Bulb) -> tuple[Array, Array]:
             """The anchors from the outer end inwards, and the least room between them."""
             taper, fillet = end.taper.length, np.hstack([end.bulge.start, end.bulge.stop])
-            # At the very keel a fillet races along the hull, and is too small to be worth following.
+            # At the very keel a fillet races along the hull, and is too small to matter.
             fillet = np.where(heights[:, None] < sole, fillet[-1] / taper[-1] * taper, fillet)
             s = np.hstack([np.minimum(end.bulge.tip, 0), *[fillet] * int(bulb.present[0]), taper])
             return s[:-1], np.repeat(taper[:-1], s.shape[1] - 1, axis=1)

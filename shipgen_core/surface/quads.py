@@ -16,7 +16,7 @@ _UPRIGHT = 1.3  # and in general, this much closer than columns
 
 @dataclass(frozen=True)
 class QuadMesh:
-    """In m. Quads are wound anticlockwise as seen from outside, and split best from corner 0 to 2."""
+    """In m. Quads wind anticlockwise as seen from outside, and split from corner 0 to 2."""
 
     vertices: Array  # (v, 3)
     faces: Indices  # (f, 4)
@@ -61,7 +61,7 @@ def _sharp(net: Net, everywhere: bool) -> tuple[Mask, Mask]:
 
 
 def close(net: Net, cage: bool = False) -> QuadMesh:
-    """Both sides of an untangled net, with bottom, transom and deck. A cage's seams are all sharp."""
+    """Both sides of an untangled net, with bottom, transom and deck. A cage's seams are sharp."""
     points, centre = net.points.reshape(3, -1).T, net.on_centre.ravel()
     count, grid = len(points), np.arange(len(points)).reshape(net.on_centre.shape)
     mirror = np.append(np.where(centre, 0, count) + np.arange(count), np.arange(count, 3 * count))

@@ -172,7 +172,7 @@ def _bridge(sides: Array, known: Mask, x: Array, on_station: Mask, z: Array) -> 
 
 
 def _lane(solid: _Rays, bounds: Array, x: Array, stations: Array, z: Array) -> Array:
-    """(2, rows, points): the sides of what lies between two planes. They meet where nothing does."""
+    """(2, rows, points): the sides of what lies between two planes, which meet elsewhere."""
     solid = solid[(solid.low < bounds[1]) & (solid.high > bounds[0])]
     low = extremes(solid.ray, solid.low, x.size)[0]
     high = extremes(solid.ray, solid.high, x.size)[1]

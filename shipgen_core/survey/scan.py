@@ -13,7 +13,7 @@ from .axes import Axes, Reading, find_axes
 from .cuts import extremes
 
 FEWEST_POINTS, MAX_POINTS = 200, 20_000_000
-_FITTED = 12_000  # a larger cloud is thinned evenly to about this many
+_FITTED = 10_000  # a larger cloud is thinned evenly to about this many
 _NEIGHBOURS, _STRAY = 4, 4.5  # a stray's nth neighbour is this many times further than is usual
 _SECTIONS, _SLABS, _BINS = 16, 12, 16
 

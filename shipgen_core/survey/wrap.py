@@ -13,7 +13,7 @@ from ..surface.slices import norm
 from ..surface.spline import clamped, fitting
 from .scan import Scan, nearest, rough_side
 
-MAPPED = 100_000  # the most points in a deviation map
+MAPPED = 50_000  # the most points in a deviation map
 _SPANS = {0: (6, 12), 1000: (9, 21), 8000: (13, 33)}  # up and along, from so many points on
 _STIFFNESS = np.geomspace(0.3, 0.004, 14)  # against bending, in each round
 _SMOOTHING = 50.0  # the least stiffness, for each unit of noise over the length
@@ -187,8 +187,8 @@ def wrap(scan: Scan) -> Wrap:
     rms = float(np.sqrt(np.mean(gaps[~astray] ** 2)))
     if astray.mean() > 0.15 or rms > 0.006 * length:
         raise ShipGenError(
-            f"no single hull fits these points: {np.mean(np.abs(gaps) > 0.005 * length):.0%} lie far from "
-            "the best one; remove other hulls, superstructure and clutter, or check --up"
+            f"no single hull fits these points: {np.mean(np.abs(gaps) > 0.005 * length):.0%} lie "
+            "far from the best; remove other hulls, superstructure and clutter, or check --up"
         )
     notes = [f"{astray.mean():.1%} of the points lie far from the surface"] * bool(
         astray.mean() > 0.005
