@@ -13,7 +13,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import shipgen_core as shipgen
-from shipgen_core.files.briefs import presets
+from shipgen_core.design.brief import presets
 
 FIELDS = ("length", "beam", "draft", "depth", "volume", "speed")
 PUBLISHED = {

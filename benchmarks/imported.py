@@ -19,7 +19,8 @@ from trimesh.intersections import slice_faces_plane
 
 import shipgen_core as shipgen
 from shipgen_core.files.meshes import read_mesh
-from shipgen_core.measure.evaluation import Condition, evaluate_slices, with_curves
+from shipgen_core.measure.condition import Condition
+from shipgen_core.measure.evaluation import evaluate_slices, with_curves
 from shipgen_core.measure.hydrostatics import hydrostatics
 from shipgen_core.train.dataset import draw
 

@@ -1,57 +1,43 @@
-"""ShipGen's headless core. The names here are its public API; see docs/python.md."""
+"""ShipGen's headless core. The names here are its public API; see docs/python.md.
 
-from .design.api import generate, sample
-from .design.fitting import Fit
-from .design.fleet import Fleet, Hull
-from .design.request import Request
-from .errors import ShipGenError
-from .files.briefs import preset, read_brief
-from .files.fits import fit, save_fit
-from .files.geometry import export
-from .files.results import save
-from .files.surfaces import read_shape, shape_from
-from .files.tables import read_hulls, write_hulls
-from .hull.checks import check, constraints
-from .hull.parameters import COLUMN, PARAMETERS
-from .measure.evaluation import Evaluation, evaluate
-from .measure.objectives import objectives
-from .measure.water import KNOT
-from .surface.forms import cage, mesh, nurbs, point_cloud, quad_mesh
-from .surface.offsets import offsets
-from .survey.shape import Shape
+They load on first use, so that an add-on pays only for the modules that it needs.
+"""
+
+from importlib import import_module
+from typing import Any
 
 __version__ = "0.2.0"
-__all__ = [
-    "COLUMN",
-    "KNOT",
-    "PARAMETERS",
-    "Evaluation",
-    "Fit",
-    "Fleet",
-    "Hull",
-    "Request",
-    "Shape",
-    "ShipGenError",
-    "cage",
-    "check",
-    "constraints",
-    "evaluate",
-    "export",
-    "fit",
-    "generate",
-    "mesh",
-    "nurbs",
-    "objectives",
-    "offsets",
-    "point_cloud",
-    "preset",
-    "quad_mesh",
-    "read_brief",
-    "read_hulls",
-    "read_shape",
-    "sample",
-    "save",
-    "save_fit",
-    "shape_from",
-    "write_hulls",
-]
+_MODULES = {
+    "design.api": "generate sample",
+    "design.fitting": "Fit",
+    "design.fleet": "Fleet Hull",
+    "design.request": "Request",
+    "errors": "ShipGenError",
+    "files.briefs": "preset read_brief",
+    "files.fits": "fit save_fit",
+    "files.geometry": "export",
+    "files.nets": "read_nurbs",
+    "files.results": "save",
+    "files.surfaces": "read_shape shape_from",
+    "files.tables": "read_hulls write_hulls",
+    "hull.checks": "check constraints",
+    "hull.parameters": "COLUMN PARAMETERS",
+    "measure.evaluation": "Evaluation evaluate",
+    "measure.objectives": "objectives",
+    "measure.water": "KNOT",
+    "surface.forms": "cage mesh nurbs point_cloud quad_mesh",
+    "surface.offsets": "offsets",
+    "survey.shape": "Shape",
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

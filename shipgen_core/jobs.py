@@ -9,11 +9,12 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Progress:
-    """`done` of `total` in the named stage."""
+    """`done` of `total` in the named stage, perhaps with a glimpse of the result."""
 
     stage: str
     done: float
     total: float
+    preview: object = None
 
 
 Job = Generator[Progress, None, Result]
@@ -33,6 +34,6 @@ def staged(job: Job[Result], stage: str, start: float, size: float, total: float
     try:
         while True:
             inner = next(job)
-            yield Progress(stage, start + size * inner.done / inner.total, total)
+            yield Progress(stage, start + size * inner.done / inner.total, total, inner.preview)
     except StopIteration as end:
         return end.value

@@ -25,10 +25,14 @@ def test_designing_and_reporting_need_only_numpy():
     script = """
 import sys
 before = set(sys.modules)
-import shipgen_addon, shipgen_core
+import shipgen_core
+from shipgen_addon import documents, hulls, results, runner, surfaces
 from shipgen_core.jobs import finish
 from shipgen_core.report.page import report
-finish(report(shipgen_core.generate(1, seed=0, steps=16), 1))
+fleet = shipgen_core.generate(1, seed=0, steps=16, length=20, draft=1)
+finish(report(fleet, 1))
+fit = shipgen_core.fit(shipgen_core.point_cloud(fleet.parameters, 500))
+shipgen_core.cage(fit.surface), shipgen_core.nurbs(fit.parameters)
 loaded = {name.split(".")[0] for name in set(sys.modules) - before}
 print(*sorted(name for name in loaded - sys.stdlib_module_names if "cython" not in name))
 """

@@ -7,8 +7,9 @@ from scipy.integrate import quad
 
 import shipgen_core as shipgen
 from shipgen_core.hull.parameters import BITS, HIGH, LOW
+from shipgen_core.measure.condition import Condition
 from shipgen_core.measure.curvature import gaussian_curvature
-from shipgen_core.measure.evaluation import Condition, evaluate_each
+from shipgen_core.measure.evaluation import evaluate_each
 from shipgen_core.measure.hydrostatics import hydrostatics
 from shipgen_core.measure.michell import wave_drag_area
 from shipgen_core.measure.objectives import DRAFTS, objectives_of

@@ -35,7 +35,7 @@ def test_barge_table_and_sections(barge):
     assert (e.tpc, e.mct, e.kml) == approx(
         (5 * TONNES, TONNES * 10 * 50**2 / 1200, 1.5 + 2500 / 36), rel=1e-4
     )
-    assert e.sections.area == approx([30] * 41, rel=1e-4)
+    assert e.sections.area == approx([30] * 61, rel=1e-4)
     assert (e.block_coefficient, e.prismatic_coefficient, e.midship_coefficient) == approx(
         (1, 1, 1), rel=1e-4
     )

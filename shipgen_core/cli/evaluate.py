@@ -13,7 +13,8 @@ from ..files.briefs import SPEED_HELP
 from ..files.results import DRAWN
 from ..files.tables import HullTable
 from ..files.text import naming
-from ..measure.evaluation import Condition, Evaluation, evaluate_each, evaluate_shape
+from ..measure.condition import Condition
+from ..measure.evaluation import Evaluation, evaluate_each, evaluate_shape
 from ..measure.objectives import objectives
 from ..report import summary
 from ..report.page import page, section

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from ..errors import ShipGenError
 from ..files.geometry import FORMATS, export
+from ..files.nets import read_nurbs
 from ..files.tables import HullTable
+from ..files.text import kind_of
 from ..hull.checks import unsound
 from ..surface.forms import DEFAULT_QUADS
 from ..survey.axes import Reading
@@ -31,7 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    source, row = read_file(arguments), arguments.row
+    net, row = kind_of(arguments.file) == "nurbs", arguments.row
+    source = read_nurbs(arguments.file) if net else read_file(arguments)
     rows = len(source.hulls) if isinstance(source, HullTable) else 1
     if not 0 <= row < rows:
         raise ShipGenError(f"--row {row}: {arguments.file} has rows 0 to {rows - 1}")

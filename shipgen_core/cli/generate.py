@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..design.api import design, prepare
+from ..design.brief import presets
 from ..design.propose import raw_vectors
 from ..design.request import Request
 from ..diffusion.model import Model
@@ -18,7 +19,6 @@ from ..files.briefs import (
     hull_in,
     parameter_name,
     preset,
-    presets,
     read_brief,
     resized,
 )

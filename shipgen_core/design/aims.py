@@ -8,7 +8,7 @@ import numpy as np
 from ..diffusion.guidance import Bound, Performance, upper_bound
 from ..diffusion.regressor import Regressor
 from ..hull.parameters import SHIPD_LENGTH, Array, Indices, Mask
-from ..measure.evaluation import DEFAULT_KG
+from ..measure.condition import DEFAULT_KG
 from ..measure.objectives import OBJECTIVES
 from .brief import DEFAULT_GM
 from .request import Request

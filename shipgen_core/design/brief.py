@@ -1,10 +1,12 @@
 """The ship that a designer needs: its size, speed, stability and features."""
 
 import math
+import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from numbers import Real
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +14,7 @@ from numpy.typing import ArrayLike
 from ..errors import ShipGenError
 from ..hull.checks import as_sound_hull
 from ..hull.parameters import BITS, COLUMN, LARGEST_VALUE
-from ..measure.evaluation import KG_HELP, SPEED
+from ..measure.condition import KG_HELP, SPEED
 from ..measure.water import WATERS
 from ..options import Option, check_options, option
 
@@ -20,6 +22,11 @@ DEFAULT_GM = 0.05  # of the depth
 BRIEF_GM = 0.02  # or, under a brief, this share of the beam if that is less
 SIZE = Option("", unit="m", range=(0.001, 1000))
 _EITHER = (True, False)
+
+
+def presets() -> dict[str, dict[str, Any]]:
+    """Our own briefs by name, as a brief file would give them."""
+    return tomllib.loads(Path(__file__).with_name("presets.toml").read_text(encoding="utf-8"))
 
 
 def _size(help: str, least: float = 0.001) -> float | None:

@@ -10,7 +10,7 @@ from ..diffusion.regressor import Regressor
 from ..diffusion.sampler import Given
 from ..hull.parameters import COLUMN, NAMES, Array, as_hulls
 from ..jobs import Job
-from ..measure.evaluation import DEFAULT_KG
+from ..measure.condition import DEFAULT_KG
 from ..measure.water import GRAVITY
 from .aims import Aims
 from .polish import Polisher

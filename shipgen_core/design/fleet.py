@@ -7,14 +7,15 @@ import numpy as np
 from ..errors import ShipGenError
 from ..hull.parameters import SHIPD_LENGTH, Array
 from ..jobs import Job, Progress
-from ..measure.evaluation import Condition, Evaluation, evaluate_each
+from ..measure.condition import Condition
+from ..measure.evaluation import Evaluation, evaluate_each
 from ..measure.scores import SCORES, label
 from .aims import Aims
 from .propose import call_objective
 from .request import Request
 
 CURVE = np.linspace(0.10, 0.45, 36)  # Froude numbers of each hull's drag curve
-_STRIDE = 8  # hulls measured between reports of progress
+_STRIDE = 6  # hulls measured between reports of progress
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from ..hull.checks import excess, passes
 from ..hull.form import Form, quietly
 from ..hull.parameters import Array
 from ..hull.waterline import waterlines
+from ..jobs import Job, Progress
 from ..surface.slices import Slices, norm
 from .steps import FIRM, constrained_step, differences, nearest_rules
-from .variables import BULB_VARIABLES, INDEX, RANGES, SWITCHES, build, overhangs
+from .variables import BULB_VARIABLES, RANGES, SWITCHES, build, overhangs
 
 _LEVELS = np.linspace(0.07, 0.99, 18) ** 1.4  # of the depth
 _STATIONS = 0.5 - 0.5 * np.cos(np.linspace(0.12, np.pi - 0.12, 30))  # of each waterline
@@ -38,6 +39,7 @@ _WIDER = {
         "Hbb": (0.2, 0.85),
     },
 }
+_FIRST = {"Beta": 10, "chine": 0.9, "bilge": 0.5, "Rk": 0.7, "transom_rise": 0.25, "Rc_trans": 0.2}
 _HEATS = ((8, 5), (3, 14))  # so many starts take so many steps
 
 
@@ -85,32 +87,19 @@ class _Gauge:
         )
 
 
-def nearest_hull(slices: Slices, depth: float) -> Array | None:
+def nearest_hull(slices: Slices, depth: float) -> Job[Array | None]:
     """(45,) sound parameters of the same overall length and depth, if any were found."""
     gauge, beam = _Gauge(slices, depth), 2 * slices.y.max()
-    ranges = {
-        "length": (gauge.length,) * 2,
-        "beam": (0.75 * beam, 1.05 * beam),
-        "depth": (depth, depth),
-    }
-    ranges |= (
-        {"draft": (0.25 * depth, 0.85 * depth)} | RANGES | _WIDER | dict.fromkeys(SWITCHES, (0, 1))
-    )
-    low, high = np.array(list(ranges.values()), dtype=float).T
-    first = {name: 0.5 * sum(ends) for name, ends in RANGES.items()} | {
-        "beam": beam,
-        "Beta": 10,
-        "chine": 0.9,
-    }
-    first |= {
-        "bilge": 0.5,
-        "transom_rise": 0.25,
-        "Rc_trans": 0.2,
-        "Rk_trans": 0.1,
-        "Rk": 0.7,
-        "draft": 0.55 * depth,
-    }
-    start = np.array([first.get(name, ranges[name][0]) for name in INDEX])
+    sizes = np.array([[1, 1], [0.75, 1.05], [1, 1], [0.25, 0.85]]) * [
+        [gauge.length],
+        [beam],
+        [depth],
+        [depth],
+    ]
+    ranges = (RANGES | _WIDER | dict.fromkeys(SWITCHES, (0, 1))).values()
+    low, high = np.vstack([sizes, *ranges]).T
+    first = {name: 0.5 * sum(ends) for name, ends in RANGES.items()} | _FIRST
+    start = [gauge.length, beam, depth, 0.55 * depth, *first.values(), *[0] * len(SWITCHES)]
     x = np.tile((start - low) / np.where(high > low, high - low, 1), (2 ** len(SWITCHES), 1))
     x[:, -len(SWITCHES) :] = list(product((0, 1), repeat=len(SWITCHES)))
 
@@ -126,14 +115,15 @@ def nearest_hull(slices: Slices, depth: float) -> Array | None:
             (gaps**2).sum(axis=1) + (rules > 1e-9).any(axis=1) + rules.clip(0).sum(axis=1), nan=1e9
         )
 
-    for count, steps in _HEATS:
+    for heat, (count, steps) in enumerate(_HEATS):
         x = x[merit(x).argsort()[:count]]
         free = np.tile(high > low, (count, 1))
         free[:, -len(SWITCHES) :] = False
         for switch, columns in BULB_VARIABLES.items():
             free[x[:, switch] == 0, columns] = False
         reach = np.full((count, 1), 0.25)
-        for _ in range(steps):
+        for done in range(steps):
+            yield Progress("Fitting parameters", heat + done / steps, len(_HEATS))
             (gaps, slopes), rules = differences(values, x, free)
             across, (past, normals) = slopes.transpose(0, 2, 1), nearest_rules(*rules)
             curvature = across @ slopes + (1e-4 / reach[..., None]) * np.eye(x.shape[1])

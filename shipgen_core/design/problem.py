@@ -8,7 +8,7 @@ from ..hull.checks import excess
 from ..hull.form import Form, quietly
 from ..hull.parameters import Array, as_hulls
 from ..hull.waterline import waterlines
-from ..measure.evaluation import DEFAULT_KG
+from ..measure.condition import DEFAULT_KG
 from ..measure.hydrostatics import hydrostatics
 from ..measure.resistance import drag
 from ..surface.slicing import sketch, slice_hulls

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..diffusion.model import Model
 from ..errors import ShipGenError
+from ..hull.checks import passes
 from ..hull.parameters import COLUMN, Array, Indices
 from ..jobs import Job, Progress, Result, staged
 from ..surface.offsets import offsets
@@ -25,7 +26,7 @@ PROPOSALS = 64
 _HEATS = ((8, 4), (4, 5), (2, 16))  # so many leaders take so many steps
 _FOLLOWER_STEPS, _MOST_STEPS = 3, 9
 _BATCH, _SPARES, _ATTEMPTS = 24, 3, 3
-_STRIDE = 4  # designs improved between reports of progress
+_STRIDE = 3  # designs improved between reports of progress
 _CURVE = np.linspace(0.4, 1.3, 37)  # speeds of each drag curve, over the top speed of the brief
 
 
@@ -65,10 +66,15 @@ def lead(polisher: Polisher, designs: Designs) -> Job[Designs]:
         kinds[:, INDEX[name]] = np.array(on) * (polisher.span[INDEX[name]] > 0)
     starts = np.unique(kinds, axis=0)
     designs = polisher.start(np.vstack([starts, designs.x[1 : 1 + _HEATS[0][0] - len(starts)]]))
+    yield Progress("Polishing", 0, 1)
     for heat, (count, steps) in enumerate(_HEATS):
         designs = _promising(designs)[:count]
         job = _descend(polisher, designs, steps, drag=True, settle=heat == len(_HEATS) - 1)
         yield from staged(job, "Polishing", heat, 1, len(_HEATS))
+        hulls = polisher.hulls(designs.x[_merit(designs).argsort()])
+        yield Progress(
+            "Polishing", heat + 1, len(_HEATS), next(iter(hulls[passes(hulls, "fair")]), None)
+        )
     return designs[_merit(designs).argsort()]
 
 
@@ -82,6 +88,7 @@ def _follow(
         share[:, -len(SWITCHES) :] = rng.random((len(x), 1)) < 0.6
         x = x + share * (goal - x)
     designs = polisher.start(x)
+    yield Progress("Polishing", 0, 1)
     designs.loyalty += 0.02 if polisher.problem.target.model is None else 0.4
     designs.stability += rng.choice([0, 0, 0.15, 0.3, 0.6], len(x))
     yield from _descend(polisher, designs, _FOLLOWER_STEPS, drag)
@@ -162,6 +169,7 @@ def shape(request: Request, model: Model) -> Job[Fleet]:
         tried.append(np.vstack(batches))
 
         hulls = tried[-1][meets(problem, tried[-1])]
+        yield Progress("Designing", before + 0.9 * size, count)
         labelled.append((yield from part(measure(request, hulls, len(regressor.names)), 0.9, 0.95)))
         within = aims.within(labelled[-1])
         found += yield from part(

@@ -47,15 +47,9 @@ def hull_in(place: str, folder: Path = Path()) -> Array:
     return hulls[row]
 
 
-def presets() -> dict[str, dict[str, Any]]:
-    return tomllib.loads(
-        Path(briefs.__file__).with_name("presets.toml").read_text(encoding="utf-8")
-    )
-
-
 def preset(name: str) -> dict[str, Any]:
     """A preset's brief, as keywords for `generate`."""
-    tables = presets()
+    tables = briefs.presets()
     for known, table in tables.items():
         if name_key(known) == name_key(name):
             return _keywords(table, Path())

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..design.fitting import Fit, fit_scan
 from ..errors import ShipGenError
+from ..jobs import finish
 from ..report.deviation import colours, deviation_map
 from ..report.page import page, paragraph, picture
 from ..report.subject import subject
@@ -27,10 +28,10 @@ FILES = ("hull.obj", "cage.obj", "hull.step", "hulls.csv", "deviation.ply", "rep
 def fit(cloud: ArrayLike | Path | str, parameters: bool = True, **reading: Any) -> Fit:
     """Fit (n, 3) points, or a file of them. The keywords are `units`, `up`, `bow` and `scale`."""
     if not isinstance(cloud, Path | str):
-        return fit_scan(scan(cloud, Reading(**reading)), parameters)
+        return finish(fit_scan(scan(cloud, Reading(**reading)), parameters))
     points = read_scan(Path(cloud), Reading(**reading))
     with naming(Path(cloud)):
-        return fit_scan(points, parameters)
+        return finish(fit_scan(points, parameters))
 
 
 def findings(result: Fit) -> list[str]:

@@ -14,12 +14,13 @@ from . import cad
 from .atomic import new_path
 from .drawings import write_dxf, write_pdf
 from .meshes import STAMP
+from .nets import nurbs_text
 from .offsets import offsets_table
 
 MESH_FORMATS = ("stl", "obj", "ply")
 CLOUD_FORMATS = ("ply", "xyz")
 DRAWING_FORMATS = ("svg", "pdf", "dxf", "csv")
-FORMATS = (*MESH_FORMATS, *cad.CAD_FORMATS, *DRAWING_FORMATS, "xyz")
+FORMATS = (*MESH_FORMATS, *cad.CAD_FORMATS, "nurbs", *DRAWING_FORMATS, "xyz")
 
 
 def _rows(pattern: str, values: np.ndarray) -> str:
@@ -120,6 +121,8 @@ def export(
             raise ShipGenError(
                 "an imported hull can be drawn; `shipgen fit` makes a mesh and a solid of it"
             )
+        elif kind == "nurbs":
+            out.write_bytes(nurbs_text(forms.nurbs(hull)).encode())
         elif kind in cad.CAD_FORMATS:
             surfaces = [forms.nurbs(hull)] if thickness is None else forms.shell(hull, thickness)
             cad.write_solid(out, cad.solid(*surfaces), kind)

@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 
 from ..errors import ShipGenError
+from ..surface import forms
 from ..surface.mesh import Mesh
 from ..survey.axes import UNITS
 from . import cad
+from .nets import read_nurbs
 from .text import MAX_BYTES, kind_of, read_bytes
 
-SURFACE_FORMATS = ("stl", "obj", "ply", "gltf", "glb", "3mf", *cad.CAD_FORMATS)
+SURFACE_FORMATS = ("stl", "obj", "ply", "gltf", "glb", "3mf", "nurbs", *cad.CAD_FORMATS)
 STAMP = "ShipGen hull: metres, z up, bow towards +x"  # heads the meshes that we write
 _3MF_UNITS = {"millimeter": "mm", "centimeter": "cm", "meter": "m", "inch": "in", "foot": "ft"}
 
@@ -98,7 +100,9 @@ def _parse(data: bytes, kind: str, path: Path) -> MeshFile:
 
 
 def read_mesh(path: Path) -> MeshFile:
-    kind, data = kind_of(path), read_bytes(path)
+    if (kind := kind_of(path)) == "nurbs":
+        return MeshFile(forms.mesh(read_nurbs(path), 30_000), "m", stamped=True)
+    data = read_bytes(path)
     if kind not in cad.CAD_FORMATS:
         return _parse(data, kind, path)
     with tempfile.TemporaryDirectory() as folder:

@@ -34,7 +34,7 @@ def parse_points(lines: list[str]) -> tuple[Array, str | None]:
             break
     else:
         raise ShipGenError("it holds no rows of three numbers in UTF-8 text")
-    rows = [line for line in lines[first:] if _DIGIT.search(line)]
+    rows = [line for line in lines[first:] if _DIGIT.search(line) and line[:2] not in ("# ", "//")]
     while rows and re.search("[a-df-z]{4}", rows[-1], re.I):  # footnotes
         rows.pop()
     if comma:
@@ -48,6 +48,7 @@ def parse_points(lines: list[str]) -> tuple[Array, str | None]:
             delimiter=separator.strip(" ") or None,
             usecols=columns or range(numbered, numbered + 3),
             quotechar='"',
+            comments=None,
             ndmin=2,
         )
     except ValueError as error:

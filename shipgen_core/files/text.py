@@ -42,7 +42,7 @@ def naming(path: Path) -> Iterator[None]:
     try:
         yield
     except (ShipGenError, csv.Error) as error:
-        raise ShipGenError(f"{path}: {error}") from error
+        raise ShipGenError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
 
 
 def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:

@@ -1,6 +1,6 @@
 """One hull in one condition: the figures that every interface shows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,59 +10,20 @@ from numpy.typing import ArrayLike
 from ..errors import ShipGenError
 from ..hull.checks import unsound
 from ..hull.parameters import COLUMN, Array, as_hulls
-from ..options import Option, check_options, option
 from ..surface.slices import Slices
 from ..surface.slicing import slice_hulls
 from ..survey.shape import Shape, Source
+from .condition import DEFAULT_FROUDE_NUMBERS, DEFAULT_KG, Condition
 from .hydrostatics import Hydrostatics, draft_for, hydrostatics, volume
 from .maxbox import Box, max_box
 from .powering import Resistance, powering
 from .stability import Stability, stability
 from .water import GRAVITY, WATERS
 
-DEFAULT_KG = 0.55  # of the depth
-DEFAULT_FROUDE_NUMBERS = np.linspace(0.10, 0.45, 8)  # on overall length
-MAX_SPEEDS = 1000
-SPEED = Option("speed through the water", unit="m/s", range=(0.001, 200))
-KG_HELP = f"height of the centre of gravity above the keel (default: {DEFAULT_KG} of the depth)"
 _LEAST_DRAFT = 1e-7  # of the depth
 _TABLE = np.linspace(0.1, 1, 10)  # drafts of the hydrostatic table, over the depth
 _MOST_MENDED = 0.3
-_STATIONS = 41  # of the sectional-area curve
-
-
-@dataclass(frozen=True)
-class Condition:
-    """How a hull floats and how fast it goes. Speeds are in m/s."""
-
-    draft: float | None = option(
-        None, "draft above the keel line (default: the design draft)", unit="m", range=(1e-6, 1e4)
-    )
-    waterline: float | None = option(
-        None, "in place of the draft: a height in the file's own coordinates", range=(-1e9, 1e9)
-    )
-    mass: float | None = option(None, "in place of the draft", unit="t", range=(1e-9, 1e9))
-    kg: float | None = option(None, KG_HELP, unit="m", range=(-1e4, 1e4))
-    lcg: float | None = option(
-        None, "x of the centre of gravity (default: level trim)", unit="m", range=(-1e7, 1e7)
-    )
-    tcg: float = option(0.0, "its distance to port", unit="m", range=(-1e4, 1e4))
-    flooding: float = option(90.0, "heel at which openings flood", unit="degrees", range=(1, 90))
-    water: str = option("sea", "the water, at 15 °C", choices=tuple(WATERS))
-    speeds: Sequence[float] | None = None
-    curves: bool = (
-        False  # also the hydrostatic table, the sectional areas and large-angle stability
-    )
-
-    def __post_init__(self) -> None:
-        check_options(self)
-        if [self.draft, self.waterline, self.mass].count(None) < 2:
-            raise ShipGenError("give only one of draft, waterline and mass")
-        if self.speeds is not None:
-            if not 1 <= np.size(self.speeds) <= MAX_SPEEDS:
-                raise ShipGenError(f"give 1 to {MAX_SPEEDS} speeds, not {np.size(self.speeds)}")
-            for speed in np.ravel(self.speeds).tolist():
-                SPEED.check("speed", speed)
+_STATIONS = 61  # of the sectional-area curve
 
 
 @dataclass(frozen=True)
@@ -75,11 +36,12 @@ class Immersion(Hydrostatics):
 
 
 @dataclass(frozen=True)
-class AreaCurve:
-    """Immersed sectional areas, m², at stations x."""
+class Sections:
+    """At stations x: the immersed areas, m², and y of each side of the waterline."""
 
     x: tuple[float, ...]
     area: tuple[float, ...]
+    waterline: tuple[tuple[float, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -95,7 +57,7 @@ class Evaluation(Immersion):
     resistance: tuple[Resistance, ...]
     warnings: tuple[str, ...]
     table: tuple[Immersion, ...] = ()
-    sections: AreaCurve | None = None
+    sections: Sections | None = None
     stability: Stability | None = None
     source: Source | None = None  # how an imported hull was read
 
@@ -110,13 +72,19 @@ def _immersion(wet: Slices, density: float) -> Immersion:
     return Immersion(**vars(afloat), displacement=tonnes * afloat.volume, tpc=tpc, mct=mct)
 
 
+def _sections(wet: Slices) -> Sections:
+    x = wet.x.min() + np.ptp(wet.x) * np.linspace(1e-6, 1 - 1e-6, _STATIONS)
+    top = replace(wet, x=wet.x[-1:])
+    sides = np.array([top.at_stations(x, side[-1:])[0] for lane in wet.lanes for side in lane])
+    areas = wet.section_areas(x)
+    return Sections(tuple(x.tolist()), tuple(areas.tolist()), tuple(map(tuple, sides.tolist())))
+
+
 def with_curves(e: Evaluation, slices: Slices, condition: Condition) -> Evaluation:
     """Add the hydrostatic table, the sectional areas and the stability of the same hull."""
     parts, density = map(slices.below, e.depth * _TABLE), WATERS[condition.water].density
     table = tuple(_immersion(part, density) for part in parts if _afloat(part))
-    wet = slices.below(e.draft)
-    x = wet.x.min() + np.ptp(wet.x) * np.linspace(1e-6, 1 - 1e-6, _STATIONS)
-    sections = AreaCurve(tuple(x.tolist()), tuple(wet.section_areas(x).tolist()))
+    sections = _sections(slices.below(e.draft))
     ends = e.midships + e.lwl * np.array([-0.5, 0.5])
     if condition.lcg is not None and not ends[0] < condition.lcg < ends[1]:
         raise ShipGenError(
@@ -161,6 +129,7 @@ def evaluate_slices(slices: Slices, draft: float, depth: float, condition: Condi
         box=max_box(slices.below(depth)),
         resistance=resistance,
         warnings=tuple(notes),
+        sections=_sections(wet) if condition.outlines else None,
     )
     loaded = condition.curves or condition.lcg is not None or condition.tcg
     return with_curves(evaluation, slices, condition) if loaded else evaluation

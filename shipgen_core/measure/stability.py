@@ -43,7 +43,7 @@ class Stability:
     criteria: tuple[Criterion, ...]
 
 
-class Sections:
+class _Rings:
     """A hull as the edges of its transverse sections, which any plane cuts exactly."""
 
     def __init__(self, slices: Slices) -> None:
@@ -158,7 +158,7 @@ def stability(
     The centre of gravity is `shift` from the point on the keel line below the level centre of
     buoyancy, and gives that upright `gm`. The curve is on the side to which the hull lists.
     """
-    sections, level = Sections(slices), np.array([draft, 0.0])
+    sections, level = _Rings(slices), np.array([draft, 0.0])
     volume, centre, _ = sections.immerse(*level)
     gravity = np.array([centre[0], 0, 0]) + shift
     side = -1 if gravity[1] - centre[1] > 1e-4 * sections.size else 1

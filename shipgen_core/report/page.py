@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ..design.fleet import Fleet
 from ..jobs import Job, Progress
-from ..measure.evaluation import Condition, Evaluation, with_curves
+from ..measure.condition import Condition
+from ..measure.evaluation import Evaluation, with_curves
 from . import plots, summary
 from .picture import png, render
 from .subject import Subject, subject

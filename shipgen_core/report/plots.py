@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..hull.parameters import Array
-from ..measure.evaluation import AreaCurve, Evaluation
+from ..measure.evaluation import Evaluation, Sections
 from ..measure.powering import PARTS, Resistance
 from ..measure.stability import Stability
 from ..measure.water import KNOT
@@ -80,7 +80,7 @@ def gz_curve(stability: Stability) -> str:
     return plot.svg("GZ curve")
 
 
-def area_curve(sections: AreaCurve) -> str:
+def area_curve(sections: Sections) -> str:
     plot = _Plot("x, m", sections.x, "sectional area, m²", [0, *sections.area])
     plot.line(sections.x, sections.area, "total")
     return plot.svg("Sectional areas")

@@ -12,7 +12,7 @@ from ..surface.mesh import Mesh
 from ..surface.nurbs import Nurbs
 from ..surface.slices import Slices
 from ..surface.slicing import slice_hulls
-from ..survey.axes import Reading
+from ..survey.axes import OUR_AXES
 from ..survey.shape import Shape, survey
 from .lines import Sheet, lines_plan
 
@@ -50,7 +50,7 @@ def _welded(shape: Shape) -> Mesh:
 def subject(hull: Hullform | Shape, quads: int = 6000) -> Subject:
     if isinstance(hull, Nurbs):
         surface = mesh(hull, quads)
-        hull = survey(surface.vertices, surface.faces, Reading(units="m", up="z", bow="x"))
+        hull = survey(surface.vertices, surface.faces, OUR_AXES)
     if isinstance(hull, Shape):
         return Subject(_welded(hull), False, hull.depth, None, hull.slices)
     table: Array = as_sound_hull(hull)

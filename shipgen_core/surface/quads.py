@@ -69,14 +69,14 @@ def close(net: Net, cage: bool = False) -> QuadMesh:
     side = np.where(_folds(net), np.roll(side, -1, axis=0), side).reshape(4, -1).T
 
     # Two quads span each edge of the rim, and meet on the centre line. Where the sides join,
-    # one kite takes their place, with its tail drawn back along that line.
+    # one kite takes their place, with its tail drawn back along that line if it is straight.
     rim = np.concatenate([grid[0, ::-1], grid[1:, 0], grid[-1, 1:]])
     joined, spine = centre[rim], points[rim] * [1, 0, 1]
     middles = np.zeros_like(points)
-    pull = (1.0 * joined[:-2] - joined[2:])[:, None]
-    middles[rim[1:-1]] = spine[1:-1] + 0.3 * (
-        (pull > 0) * (spine[2:] - spine[1:-1]) + (pull < 0) * (spine[:-2] - spine[1:-1])
-    )
+    back, forth = spine[:-2] - spine[1:-1], spine[2:] - spine[1:-1]
+    straight = norm(cross(back.T, forth.T)) < 1e-9 * norm(back.T) * norm(forth.T)
+    pull = ((1.0 * joined[:-2] - joined[2:]) * straight)[:, None]
+    middles[rim[1:-1]] = spine[1:-1] + 0.3 * ((pull > 0) * forth + (pull < 0) * back)
     a, b, middle = rim[:-1], rim[1:], 2 * count
     strips = np.column_stack([b, a, a + middle, b + middle])[~joined[:-1] & ~joined[1:]]
     opening = np.column_stack([a, mirror[b], b + middle, b])[joined[:-1] & ~joined[1:]]

@@ -39,6 +39,9 @@ class Reading:
             raise ShipGenError(f"up and bow cannot both lie along {self.up[-1]}")
 
 
+OUR_AXES = Reading(units="m", up="z", bow="x")
+
+
 @dataclass(frozen=True)
 class Axes:
     """How a file was read. x keeps the file's origin, and y = 0 is the centre plane."""
@@ -56,10 +59,25 @@ class Axes:
         """In one of the file's units."""
         return UNITS[self.units] * self.scale
 
+    @property
+    def _turn(self) -> Array:
+        forward, up = _vector(self.bow), _vector(self.up)
+        return np.array([forward, np.cross(up, forward), up])
+
+    def height(self, metres: float) -> float:
+        """A height above the file's origin, in the file's own coordinates."""
+        return float(metres * _vector(self.up).sum() / self.metres) + 0.0
+
+    def back(self, keel: float) -> Array:
+        """(4, 4): from the usual axes, with z from a keel so many m up, to the file's own."""
+        placement = np.eye(4)
+        placement[:3, :3] = self._turn.T / self.metres
+        placement[:3, 3] = placement[:3, :3] @ [0, self.centre, keel]
+        return placement
+
     def place(self, points: Array) -> Array:
         """(3, n) in m and the usual axes, from the file's (n, 3)."""
-        forward, up = _vector(self.bow), _vector(self.up)
-        placed = self.metres * np.array([forward, np.cross(up, forward), up]) @ points.T
+        placed = self.metres * self._turn @ points.T
         placed[1] -= self.centre
         return placed
 

@@ -44,23 +44,21 @@ class Shape:
     points: Array = field(repr=False)  # (3, v)
     faces: Indices = field(repr=False)  # (f, 3)
     axes: Axes
-    keel: float  # the keel line's height in the file's own coordinates
+    keel: float  # the keel line's height above the file's origin
     depth: float  # from the keel line to the lowest point of the deck's edge amidships
 
     @property
     def source(self) -> Source:
         axes = self.axes
-        digits = 4 - int(np.floor(np.log10(self.depth / axes.metres)))
-        return Source(
-            axes.units, axes.scale, axes.up, axes.bow, round(self.keel, digits) + 0.0, axes.half
-        )
+        keel = axes.height(round(self.keel, 4 - int(np.floor(np.log10(self.depth)))))
+        return Source(axes.units, axes.scale, axes.up, axes.bow, keel, axes.half)
 
     def slices(self, *drafts: float) -> Slices:
         return slice_mesh(self.points, self.faces, drafts, self.axes.half)
 
     def draft_at(self, waterline: float) -> float:
         """The draft at a height in the file's own coordinates."""
-        return (waterline - self.keel) * self.axes.metres * (-1 if self.axes.up[0] == "-" else 1)
+        return waterline / self.axes.height(1) - self.keel
 
 
 def _checked(vertices: ArrayLike, faces: ArrayLike) -> Mesh:
@@ -126,5 +124,4 @@ def survey(
     points = axes.place(mesh.vertices)
     keel, deck = _keel_and_deck(points, mesh.faces)
     points[2] -= keel
-    upward = -1 if axes.up[0] == "-" else 1
-    return Shape(points, mesh.faces, axes, upward * keel / axes.metres + 0.0, deck - keel)
+    return Shape(points, mesh.faces, axes, keel, deck - keel)

@@ -1,16 +1,18 @@
 """Wrap a NURBS surface round a scan: match each point to the surface, refit, and repeat."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..errors import ShipGenError
-from ..hull.parameters import Array
+from ..hull.parameters import Array, Mask
+from ..jobs import Job, Progress
 from ..surface.mesh import cross
 from ..surface.net import Net, rising
 from ..surface.nurbs import Nurbs
 from ..surface.slices import norm
 from ..surface.spline import clamped, fitting
+from .axes import Axes
 from .scan import Scan, nearest, rough_side
 
 MAPPED = 50_000  # the most points in a deviation map
@@ -19,7 +21,7 @@ _STIFFNESS = np.geomspace(0.3, 0.004, 14)  # against bending, in each round
 _SMOOTHING = 50.0  # the least stiffness, for each unit of noise over the length
 _SAG = 1.5e-3  # of the length: how far a pole may lie below the one before, or the lowest point
 _DAMPING = 0.02
-_NUDGE = 1e-5
+_NUDGE, _CHUNK = 1e-5, 8000
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Wrap:
     points: Array  # (n, 3)
     deviations: Array  # (n,) m, positive outside the surface
     rms: float
+    axes: Axes
     keel: float  # m above the file's origin
     warnings: tuple[str, ...]
 
@@ -144,57 +147,69 @@ def _folded(points: Array, centre: float) -> Array:
     return np.array([points[0], np.abs(points[1] - centre), points[2]])
 
 
-def wrap(scan: Scan) -> Wrap:
+def _drift(match: _Match, weights: Array, port: Mask) -> float:
+    """Towards the true centre plane, which leaves both sides equally far out."""
+    squareness = [match.normal[1] * weights * side for side in (port, ~port)]
+    gaps = [(side * weights) @ match.gap / (side @ side + 1) for side in squareness]
+    return float(gaps[0] - gaps[1]) / 2
+
+
+def _keel(net: Net, noise: float) -> float:
+    """The height of the keel line amidships, which noise does not lower."""
+    x, _, z = _at(net.points, np.zeros(101), np.linspace(0, 1, 101))
+    amidships = np.abs(x - net.points[0].min() - 0.5 * net.length) < 0.25 * net.length
+    z = z[amidships | ~amidships.any()]
+    return float(np.median(z[z <= np.percentile(z, 10) + 3 * noise]))
+
+
+def wrap(scan: Scan) -> Job[Wrap]:
     """One symmetric, closed surface with a flat transom and a deck that is straight across."""
     length = float(np.ptp(scan.even[0]))
     points, centre = scan.even / length, 0.0
     spans = _SPANS[max(least for least in _SPANS if least <= points.shape[1])]
     to_rows, to_columns = (fitting(clamped, count)[0] for count in spans)
-    poles = (
-        to_rows
-        @ rough_side(_folded(points, 0), to_rows.shape[1], to_columns.shape[1])
-        @ to_columns.T
-    )
+    rough = rough_side(_folded(points, 0), to_rows.shape[1], to_columns.shape[1])
+    poles = to_rows @ rough @ to_columns.T
     poles[1] = np.maximum(poles[1], 0)
     bending = _bending(*poles.shape[1:]) * points.shape[1] / (8 * poles[0].size)
-    for stiffness in _STIFFNESS:
+    for done, stiffness in enumerate(_STIFFNESS):
+        yield Progress("Fitting a surface", done, len(_STIFFNESS))
         match = _match(poles, _folded(points, centre))
         noise = 1.5 * np.median(np.abs(match.gap))
         weights = 1 / np.sqrt(1 + (match.gap / max(6 * noise, 1e-3)) ** 2)
-        if not scan.axes.half:  # the true centre plane leaves both sides equally far out
-            sides = [
-                (match.normal[1] * weights) * (sign * (points[1] - centre) > 0) for sign in (1, -1)
-            ]
-            port, starboard = ((side * weights) @ match.gap / (side @ side + 1) for side in sides)
-            centre += 0.5 * (port - starboard)
-        poles = _refit(
-            poles, match, weights, max(stiffness, min(_SMOOTHING * noise, 0.1)) ** 2 * bending
-        )
+        centre += 0 if scan.axes.half else _drift(match, weights, points[1] > centre)
+        yield Progress("Fitting a surface", done + 0.5, len(_STIFFNESS))
+        stiffness = max(stiffness, min(_SMOOTHING * noise, 0.1))
+        poles = _refit(poles, match, weights, stiffness**2 * bending)
         poles[2] = np.maximum(poles[2], points[2].min() - _SAG)
+        poles[2, 0] = np.maximum(poles[2, 0], points[2].min() + noise)  # or the keel line wanders
 
     net = Net(length * poles, (0, poles.shape[1] - 1)).untangled()
-    profile = _at(net.points, np.zeros(101), np.linspace(0, 1, 101))
-    amidships = np.abs(profile[0] - net.points[0].min() - 0.5 * net.length) < 0.25 * net.length
-    heights = profile[2, amidships | ~amidships.any()]
-    keel = float(np.median(heights[heights < np.percentile(heights, 10) + 3 * noise * length]))
-    shown = scan.points[:, :: 1 + (scan.points.shape[1] - 1) // MAPPED] - [
-        [0],
-        [centre * length],
-        [0],
-    ]
-    gaps = _match(net.points, _folded(shown, 0)).gap
-    astray = np.abs(gaps) > max(0.005 * length, 6 * np.median(np.abs(gaps)))
+    origin = np.array([0, centre * length, _keel(net, noise * length)])
+    net = Net(net.points - (origin * [0, 0, 1])[:, None, None], net.seams)
+    shown, parts = scan.points.T[:: 1 + (scan.points.shape[1] - 1) // MAPPED] - origin, []
+    for start in range(0, len(shown), _CHUNK):
+        yield Progress("Fitting a surface", 1, 1)
+        parts.append(_match(net.points, _folded(shown[start : start + _CHUNK].T, 0)).gap)
+    gaps = np.concatenate(parts)
+    far = np.abs(gaps) > 0.005 * length
+    astray = far & (np.abs(gaps) > 6 * np.median(np.abs(gaps)))
     rms = float(np.sqrt(np.mean(gaps[~astray] ** 2)))
     if astray.mean() > 0.15 or rms > 0.006 * length:
         raise ShipGenError(
-            f"no single hull fits these points: {np.mean(np.abs(gaps) > 0.005 * length):.0%} lie "
-            "far from the best; remove other hulls, superstructure and clutter, or check --up"
+            f"no single hull fits these points: {far.mean():.0%} lie far from the best; "
+            "remove other hulls, superstructure and clutter, or check --up"
         )
-    notes = [f"{astray.mean():.1%} of the points lie far from the surface"] * bool(
-        astray.mean() > 0.005
+    notes = list(scan.axes.doubts)
+    if astray.mean() > 0.005:
+        notes.append(f"{astray.mean():.1%} of the points lie far from the surface")
+    surface = Nurbs(net, float(np.abs(gaps[~astray]).max()))
+    return Wrap(
+        surface,
+        shown,
+        gaps,
+        rms,
+        replace(scan.axes, centre=scan.axes.centre + origin[1]),
+        origin[2],
+        tuple(notes),
     )
-    lift = np.array([0, 0, keel])
-    surface = Nurbs(
-        Net(net.points - lift[:, None, None], net.seams), float(np.abs(gaps[~astray]).max())
-    )
-    return Wrap(surface, shown.T - lift, gaps, rms, keel, (*scan.axes.doubts, *notes))

@@ -1,0 +1,76 @@
+"""Runs the tests in `inside/` in real Blender and FreeCAD.
+
+SHIPGEN_HOSTS names a folder of their environments, which `.ci/hosts` makes. Without it, these skip.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+ROOT = Path(__file__).resolve().parents[1]
+INSIDE = ROOT / "tests" / "inside"
+HOSTS = Path(os.environ.get("SHIPGEN_HOSTS", ""))
+WINDOW = ["xvfb-run", "-a", "-s", "-screen 0 1500x1150x24"]
+pytestmark = pytest.mark.skipif(
+    "SHIPGEN_HOSTS" not in os.environ, reason="SHIPGEN_HOSTS is not set"
+)
+
+
+def run(*command, folder, **variables):
+    environment = os.environ | {name: str(value) for name, value in variables.items()}
+    done = subprocess.run(
+        command, cwd=folder, env=environment, capture_output=True, text=True, timeout=600
+    )
+    output = done.stdout + done.stderr
+    assert done.returncode == 0 and "Traceback" not in output, output
+
+
+def run_tests(host, file, folder, **variables):
+    options = "-q", "-x", "--noconftest", "-p", "no:cacheprovider", "-c", os.devnull
+    run(
+        HOSTS / host / "bin" / "python",
+        "-m",
+        "pytest",
+        *options,
+        INSIDE / file,
+        folder=folder,
+        **variables,
+    )
+
+
+@pytest.fixture(scope="module")
+def dist(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, ROOT / "tools" / "package.py", folder, folder=folder)
+    return folder
+
+
+@pytest.mark.parametrize("host", ["blender-4.2", "blender-4.5", "blender-5.0"])
+def test_blender(host, dist, tmp_path):
+    archive = dist / "shipgen-blender.zip"
+    assert archive.stat().st_size < 15e6 and zipfile.is_zipfile(archive)
+    run(
+        sys.executable,
+        next((HOSTS / host).rglob("blender_ext.py")),
+        "validate",
+        archive,
+        folder=tmp_path,
+    )
+    run_tests(
+        host, "test_blender.py", tmp_path, SHIPGEN_ZIP=archive, BLENDER_USER_RESOURCES=tmp_path
+    )
+
+
+def test_blender_in_a_window(tmp_path):
+    options = "--factory-startup --enable-event-simulate -p 0 0 1500 1150 --python"
+    command = *WINDOW, "blender", *options.split(), INSIDE / "blender_window.py", "--", tmp_path
+    run(*command, folder=tmp_path, PATH=os.defpath)  # or Blender would take our Python for its own
+    record = json.loads((tmp_path / "record.json").read_text())
+    assert record["cancelled"] and record["hulls"] == 4 and record["repaired"] > 0
+    assert (record["volume"], record["widened"]) == approx((8800, 1.1 * 8800), rel=0.003)
