@@ -41,7 +41,7 @@ class SHIPGEN_PT_generate(_Tab, Panel):
         _fields(self.layout, context.scene.shipgen, (settings.PRESET, *settings.BRIEF["Brief"]))
         row = self.layout.row()
         row.scale_y = 1.4
-        if runner := JobOperator.running:
+        if JobOperator.running:
             row.prop(
                 context.window_manager,
                 "shipgen_progress",

@@ -22,13 +22,13 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def run(*command, folder, **variables):
+def run(*command, folder, quiet=True, **variables):
     environment = os.environ | {name: str(value) for name, value in variables.items()}
     done = subprocess.run(
         command, cwd=folder, env=environment, capture_output=True, text=True, timeout=600
     )
     output = done.stdout + done.stderr
-    assert done.returncode == 0 and "Traceback" not in output, output
+    assert done.returncode == 0 and not (quiet and "Traceback" in output), output
 
 
 def run_tests(host, file, folder, **variables):
@@ -74,3 +74,50 @@ def test_blender_in_a_window(tmp_path):
     record = json.loads((tmp_path / "record.json").read_text())
     assert record["cancelled"] and record["hulls"] == 4 and record["repaired"] > 0
     assert (record["volume"], record["widened"]) == approx((8800, 1.1 * 8800), rel=0.003)
+
+
+@pytest.fixture
+def freecad_home(dist, tmp_path):
+    with zipfile.ZipFile(dist / "shipgen-freecad.zip") as archive:
+        archive.extractall(tmp_path / "Mod")
+    return tmp_path
+
+
+@pytest.mark.parametrize("host", ["freecad-1.0", "freecad-1.1"])
+def test_freecad(host, freecad_home):
+    variables = {"FREECAD_USER_HOME": freecad_home, "PYTHONPATH": HOSTS / host / "lib"}
+    run_tests(host, "test_freecad.py", freecad_home, **variables)
+
+
+@pytest.mark.parametrize(
+    ("host", "other"), [("freecad-1.0", "freecad-1.1"), ("freecad-1.1", "freecad-1.0")]
+)
+def test_freecad_in_a_window_from_a_clone(host, other, tmp_path):
+    (tmp_path / "Mod").mkdir()
+    (tmp_path / "Mod" / "ShipGen").symlink_to(ROOT)
+    run(
+        *WINDOW,
+        HOSTS / host / "bin" / "freecad",
+        INSIDE / "freecad_window.py",
+        folder=tmp_path,
+        FREECAD_USER_HOME=tmp_path,
+    )
+    # The other version opens what it saved with live features, and with their shapes without us.
+    script = """import FreeCAD, sys
+hull = FreeCAD.openDocument("ship.FCStd").Hull
+before = hull.Shape.Volume
+hull.LOA *= 2
+hull.Document.recompute()
+sys.exit(before < 1e9 or abs(hull.Shape.Volume / before - float(sys.argv[1])) > 0.01)"""
+    (tmp_path / "bare").mkdir()
+    for home, growth in ((tmp_path, "8"), (tmp_path / "bare", "1")):
+        variables = {"FREECAD_USER_HOME": home, "PYTHONPATH": HOSTS / other / "lib"}
+        run(
+            HOSTS / other / "bin" / "python",
+            "-c",
+            script,
+            growth,
+            folder=tmp_path,
+            quiet=growth == "8",
+            **variables,
+        )

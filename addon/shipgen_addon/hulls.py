@@ -1,5 +1,6 @@
 """What users do with parametric hulls: generate, vary, blend, check and repair them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -101,12 +102,12 @@ def problems(hull: ArrayLike) -> tuple[bool, list[str]]:
     return verdict.sound, named
 
 
-def repaired(hull: ArrayLike) -> Array:
+def repaired(hull: ArrayLike, held: Sequence[str] = ()) -> Array:
     """The nearest hull that has a surface; or, if this one has, the nearest fair one."""
     table = as_hulls(hull)
     grade: Grade = "fair" if passes(table, "sound")[0] else "sound"
     for _ in range(3):
-        table = repair(table, grade)
+        table = repair(table, grade, [COLUMN[name] for name in held if name in COLUMN])
         if passes(table, grade)[0]:
             return table[0]
     raise ShipGenError(f"no {grade} hull was found near this one; undo the last change")

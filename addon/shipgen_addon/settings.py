@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from shipgen_core.design.brief import Brief, presets
+from shipgen_core.errors import ShipGenError
 from shipgen_core.hull.parameters import BITS, COLUMN, PARAMETERS
 from shipgen_core.measure.condition import Condition
 from shipgen_core.measure.water import KNOT, WATERS
@@ -177,7 +178,9 @@ def defaults(settings: tuple[Setting, ...]) -> dict[str, Any]:
 def preset_values(name: str) -> dict[str, Any]:
     """Every setting of the brief, but not the count and seed."""
     values = {k: v for k, v in defaults(GENERATE).items() if k not in ("count", "seed")}
-    brief = dict(presets()[name])
+    if name not in presets():
+        raise ShipGenError(f"there is no preset {name!r}; choose from {', '.join(presets())}")
+    brief = presets()[name]
     if isinstance(brief["speed"], list):
         brief["speed"], brief["top_speed"] = brief["speed"]
     if "displacement" in brief:

@@ -1,5 +1,7 @@
 """Move a hull that breaks a rule to a nearby one that does not."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .checks import TOLERANCE, Grade, excess, passes
@@ -15,7 +17,7 @@ _ROUNDS, _PROJECTIONS = 10, 12
 
 
 @quietly
-def _step(hulls: Array, grade: Grade) -> Array:
+def _step(hulls: Array, grade: Grade, held: Sequence[int]) -> Array:
     """(n, free): a short move that satisfies the linearised rules, by successive projection."""
     trials = np.repeat(hulls[:, None], len(_FREE) + 1, axis=1)
     trials[:, 1 + np.arange(len(_FREE)), _FREE] += _NUDGE * _UNIT
@@ -23,6 +25,7 @@ def _step(hulls: Array, grade: Grade) -> Array:
     slopes = (values[:, 1:] - values[:, :1]) / _NUDGE  # (n, free, rules)
     slopes[~(np.abs(slopes) < 1e4)] = 0  # a jump, not a slope
     slopes[hulls[:, _FREE] == 0] *= 0.01  # a flat bottom should stay flat
+    slopes[:, np.isin(_FREE, held)] = 0
     size = np.linalg.norm(slopes, axis=1)
     step, each = np.zeros((len(hulls), len(_FREE))), np.arange(len(hulls))
     for _ in range(_PROJECTIONS):
@@ -35,8 +38,8 @@ def _step(hulls: Array, grade: Grade) -> Array:
     return step / np.maximum(np.linalg.norm(step, axis=1, keepdims=True) / _LONGEST_STEP, 1)
 
 
-def repair(hulls: Array, grade: Grade) -> Array:
-    """(n, 45) hulls moved towards the grade. Those that had it are unchanged; some may fail."""
+def repair(hulls: Array, grade: Grade, held: Sequence[int] = ()) -> Array:
+    """(n, 45) hulls moved towards the grade, but not in `held` columns. Some may not reach it."""
     hulls = hulls.copy()
     rows = np.flatnonzero(~passes(hulls, grade))
     if grade == "fair":
@@ -45,5 +48,5 @@ def repair(hulls: Array, grade: Grade) -> Array:
         rows = rows[~passes(hulls[rows], grade)]
         if not len(rows):
             break
-        hulls[rows[:, None], _FREE] += _UNIT * _step(hulls[rows], grade)
+        hulls[rows[:, None], _FREE] += _UNIT * _step(hulls[rows], grade, held)
     return hulls

@@ -32,6 +32,9 @@ class Sheet:
 
     lines: list[tuple[str, Array]] = field(default_factory=list)
     labels: list[tuple[float, float, str]] = field(default_factory=list)
+    curves: list[Array] = field(
+        default_factory=list
+    )  # the cuts as they lie on the port side, (n, 3)
 
     @property
     def bounds(self) -> tuple[Array, Array]:
@@ -97,12 +100,16 @@ class _Cutter:
             points[2][faces].min(axis=1) > 0.97 * depth
         )
         self.faces = faces[~deck]
+        self.cuts: list[Array] = []
 
     def curves(self, axis: int, levels: Array) -> list[list[Array]]:
         level, ends = cut_faces(self.points, self.faces, axis, levels)
         if axis != 1:
             ends[:, axis // 2] = np.maximum(ends[:, axis // 2], 0)
-        return [_chains(ends[..., level == index], self.size) for index in range(len(levels))]
+        found = [_chains(ends[..., level == index], self.size) for index in range(len(levels))]
+        for at, curves in zip(levels, found, strict=True):
+            self.cuts += [np.insert(curve, axis, at, axis=1) for curve in curves]
+        return found
 
     def transom(self, heights: Array) -> Array:
         """(n, 2): y and z of the waterlines' aft ends."""
@@ -134,7 +141,8 @@ def lines_plan(
     points: Array, faces: Indices, depth: float, draft: float | None, enlarged: bool = True
 ) -> Sheet:
     """Of (3, v) points and (f, 3) faces. The body plan is `enlarged`, or to the others' scale."""
-    cutter, sheet = _Cutter(points, faces, depth), Sheet()
+    cutter = _Cutter(points, faces, depth)
+    sheet = Sheet(curves=cutter.cuts)
     (aft, _, bottom), (fore, breadth, top) = points.min(axis=1), points.max(axis=1)
     length, gap = fore - aft, 0.045 * (fore - aft)
     zoom = (

@@ -1,6 +1,7 @@
 """Plots of resistance, stability and sectional area, and of the trade-off within a fleet."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -54,6 +55,20 @@ class _Plot:
 
     def svg(self, title: str) -> str:
         return svg.drawing(SIZE, title, self.elements)
+
+
+def styled(plot: str) -> str:
+    """A plot that stands alone, outside a page."""
+    style = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+    rules = "".join(
+        line for line in style.splitlines() if line.startswith((".plots ", "polyline", "circle"))
+    )
+    start, _, rest = plot.partition(">")
+    size = f'width="{SIZE[0]}" height="{SIZE[1]}"'
+    paper = (
+        f'<style type="text/css">{rules.replace(".plots ", "")}</style><rect {size} fill="white"/>'
+    )
+    return f"{start} {size}>{paper}{rest}"
 
 
 def drag_curve(points: Sequence[Resistance], marked: Resistance | None) -> str:

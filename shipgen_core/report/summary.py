@@ -11,7 +11,7 @@ from ..measure.stability import Stability
 from ..measure.water import KNOT
 
 Table = list[list[str]]  # a header, then rows
-_COLUMNS = {
+COLUMNS = {
     **{
         "draft": "draft m",
         "volume": "volume m³",
@@ -71,8 +71,8 @@ def resistance_table(points: Sequence[Resistance]) -> Table:
 
 def hydrostatic_table(rows: Sequence[Immersion]) -> Table:
     return [
-        list(_COLUMNS.values()),
-        *([figure(getattr(row, name)) for name in _COLUMNS] for row in rows),
+        list(COLUMNS.values()),
+        *([figure(getattr(row, name)) for name in COLUMNS] for row in rows),
     ]
 
 

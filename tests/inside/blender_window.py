@@ -46,9 +46,10 @@ def press(key, **where):
 
 def shot(name):
     for mesh in bpy.data.meshes:  # later versions keep sharp edges sharp by themselves
-        mesh.use_auto_smooth = True
+        if not mesh.use_auto_smooth:
+            mesh.use_auto_smooth = True
     view()[0].tag_redraw()
-    yield 1.5
+    yield 3.0
     with within():
         bpy.ops.screen.screenshot_area(filepath=str(OUT / f"{name}.png"))
 

@@ -1,0 +1,182 @@
+"""The toolbar and menu. Each command gathers its inputs, and calls `freecad.shipgen`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import FreeCAD
+import FreeCADGui
+from freecad import shipgen
+from PySide import QtCore, QtWidgets
+
+from shipgen_core.errors import ShipGenError
+
+from .widgets import pixmap, reporting
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    text: str
+    tip: str
+    act: Callable[..., object]
+    needs_selection: bool = True
+
+    def GetResources(self) -> dict[str, str]:
+        icon = Path(__file__).with_name("icons") / f"{self.name}.svg"
+        return {"MenuText": self.text, "ToolTip": self.tip, "Pixmap": str(icon)}
+
+    def IsActive(self) -> bool:
+        chosen = not self.needs_selection or FreeCADGui.Selection.getSelection()
+        return bool(chosen) and not FreeCADGui.Control.activeDialog()
+
+    def Activated(self) -> None:
+        with reporting():
+            self.act(*FreeCADGui.Selection.getSelection()[: int(self.needs_selection)])
+
+
+def ask_path(title: str, pattern: str, saving: bool) -> str:
+    """From a file dialog, which asks before a file is replaced."""
+    dialog = QtWidgets.QFileDialog(FreeCADGui.getMainWindow(), title, "", pattern)
+    if saving:
+        dialog.setAcceptMode(QtWidgets.QFileDialog.AcceptSave)
+        dialog.setDefaultSuffix(pattern.rpartition(".")[2])
+    return dialog.selectedFiles()[0] if dialog.exec_() else ""
+
+
+def _generate(like: Any = None) -> None:
+    from ..features import parameters_of
+    from .generator import Generator
+
+    if like:
+        parameters_of(like)
+    FreeCADGui.Control.showDialog(Generator(like))
+
+
+def _move_poles(obj: Any) -> None:
+    from ..features import Surface, is_ours
+    from .poles import PoleEditor
+
+    if not is_ours(obj, Surface):
+        raise ShipGenError("select a hull surface; To NURBS Solid makes one of any hull")
+    FreeCADGui.Control.showDialog(PoleEditor(obj))
+
+
+def _plots(obj: Any) -> None:
+    curves = shipgen.plots(obj)
+    dialog = QtWidgets.QDialog(
+        FreeCADGui.getMainWindow(), windowTitle=obj.Label, objectName="ShipGenPlots"
+    )
+    layout = QtWidgets.QHBoxLayout(dialog)
+    for svg in curves.values():
+        layout.addWidget(QtWidgets.QLabel(pixmap=pixmap(svg)))
+    dialog.show()
+
+
+def _convert(to: str, obj: Any) -> None:
+    dialog = QtWidgets.QProgressDialog("Fitting", "Cancel", 0, 100, FreeCADGui.getMainWindow())
+    dialog.setWindowModality(QtCore.Qt.WindowModal)
+    dialog.setMinimumDuration(300)
+
+    def show(progress: Any) -> None:
+        dialog.setLabelText(progress.stage)
+        dialog.setValue(int(99 * progress.done / progress.total))
+        if dialog.wasCanceled():
+            raise ShipGenError("cancelled")
+
+    try:
+        made = shipgen.convert(obj, to, show)
+    finally:
+        dialog.reset()
+    FreeCADGui.getMainWindow().statusBar().showMessage(getattr(made, "Fit", ""), 15_000)
+
+
+def _load() -> None:
+    if path := ask_path("Load hulls", "*.csv *.npy *.nurbs", saving=False):
+        shipgen.load(FreeCAD.ActiveDocument or FreeCAD.newDocument(), path)
+
+
+def _save(_: Any) -> None:
+    if path := ask_path("Save parameters", "*.csv", saving=True):
+        shipgen.save(FreeCADGui.Selection.getSelection(), path, overwrite=True)
+
+
+def _write(kind: str, pattern: str, obj: Any) -> None:
+    if path := ask_path(f"Write the {kind}", pattern, saving=True):
+        shipgen.write(obj, kind, path, overwrite=True)
+
+
+def _call(name: str) -> Callable[[Any], object]:
+    return lambda obj: getattr(shipgen, name)(obj)
+
+
+_GROUPS = (
+    (
+        Command("Generate", "Generate Hulls", "Design hulls to a brief", _generate, False),
+        Command("MoreLike", "More Like This", "Design variations on the selected hull", _generate),
+        Command(
+            "Repair", "Repair Hull", "Mend the rules that the parameters break", _call("repair")
+        ),
+    ),
+    (
+        Command(
+            "Evaluate",
+            "Evaluate",
+            "Measure any solid, shell or mesh as a hull",
+            _call("make_analysis"),
+        ),
+        Command("Plots", "Plots", "Resistance, sectional areas and stability", _plots),
+        Command("Table", "Hydrostatic Table", "As a spreadsheet", _call("hydrostatic_table")),
+    ),
+    (
+        Command("ToPoints", "To Points", "Spread points over the selection", _call("make_points")),
+        Command(
+            "ToSolid",
+            "To NURBS Solid",
+            "A solid whose poles can be moved",
+            partial(_convert, "solid"),
+        ),
+        Command(
+            "ToFaces",
+            "To NURBS Surfaces",
+            "Faces whose poles can be moved",
+            partial(_convert, "faces"),
+        ),
+        Command("ToMesh", "To Mesh", "A closed mesh of the selection", partial(_convert, "mesh")),
+        Command(
+            "ToHull", "To Parametric Hull", "The nearest 45 parameters", partial(_convert, "hull")
+        ),
+        Command("MovePoles", "Move Poles", "Edit a surface's control points", _move_poles),
+    ),
+    (
+        Command(
+            "LinesPlan", "Lines Plan", "Section curves and a TechDraw page", _call("lines_plan")
+        ),
+        Command(
+            "Offsets", "Offsets", "Write the table of offsets", partial(_write, "offsets", "*.csv")
+        ),
+        Command(
+            "Report",
+            "Report",
+            "Write all the figures and drawings",
+            partial(_write, "report", "*.html"),
+        ),
+        Command(
+            "Load", "Load Hulls", "From a Ship-D CSV file, or a surface from Blender", _load, False
+        ),
+        Command("Save", "Save Hulls", "The selected hulls' parameters, as Ship-D CSV", _save),
+    ),
+)
+
+
+def register() -> list[str]:
+    """The commands' names, in toolbar order."""
+    names = []
+    for group in _GROUPS:
+        for command in group:
+            names.append(f"ShipGen_{command.name}")
+            FreeCADGui.addCommand(names[-1], command)
+        names.append("Separator")
+    return names[:-1]

@@ -1,0 +1,73 @@
+"""Results in place, on our objects in the 3D view."""
+
+from pathlib import Path
+from typing import Any
+
+import FreeCADGui
+from pivy import coin
+from shipgen_addon import messages
+
+from ..features import Surface, is_ours
+from . import scenery
+
+ICONS = Path(__file__).with_name("icons")
+_BLUE, _DARK, _AMBER = (0.1, 0.45, 0.9), (0.1, 0.1, 0.1), (0.75, 0.35, 0.0)
+
+
+class AfloatView:
+    def __init__(self, view: Any) -> None:
+        view.addProperty(
+            "App::PropertyBool",
+            "ShowResults",
+            "Display Options",
+            "The waterline, B, G and the figures",
+        )
+        view.ShowResults, view.Proxy = True, self
+        view.Deviation = 0.05  # per cent; a hull is long, so the usual facets would show
+
+    def attach(self, view: Any) -> None:
+        self.marks = coin.SoSeparator()
+        view.RootNode.addChild(self.marks)
+
+    def dumps(self) -> None:
+        return None
+
+    def loads(self, _: object) -> None:
+        return None
+
+    def getIcon(self) -> str:
+        return str(ICONS / "ShipGen.svg")
+
+    def doubleClicked(self, view: Any) -> bool:
+        if is_ours(view.Object, Surface):
+            FreeCADGui.runCommand("ShipGen_MovePoles")
+        return is_ours(view.Object, Surface)
+
+    def updateData(self, obj: Any, name: str) -> None:
+        if name == "Warnings":  # the last of the results to be set
+            self.draw(obj.ViewObject)
+
+    def onChanged(self, view: Any, name: str) -> None:
+        if name in ("Visibility", "ShowResults"):
+            self.draw(view)
+
+    def draw(self, view: Any) -> None:
+        if not hasattr(self, "marks"):
+            return
+        self.marks.removeAllChildren()
+        obj = view.Object
+        if not (view.Visibility and getattr(view, "ShowResults", False) and is_ours(obj)):
+            return
+        try:
+            found = obj.Proxy.measured or (obj.Displacement.Value and obj.Proxy.measure(obj))
+        except messages.FAULTS:
+            return
+        if found:
+            rows = [row for row in found.rows if row.label in ("Drag", "Volume")]
+            words = [f"{row.label} {row.text}".replace("³", "3") for row in rows]
+            self.marks.addChild(scenery.lines(found.lines["waterline"], _BLUE))
+            self.marks.addChild(
+                scenery.label(found.marks["label"], words, _AMBER if obj.Warnings else _DARK)
+            )
+            for name in "BG":
+                self.marks.addChild(scenery.label(found.marks[name], [name], _DARK, dot=True))
