@@ -43,6 +43,12 @@ def test_clouds_as_they_come(ship, fault):
     assert_close(core.fit(points, parameters=False), mesh, whole_volume(ship))
 
 
+def test_a_fitted_hull_floats_at_the_same_draft(ship):
+    fitted = core.mesh(core.fit(noisy(core.mesh(ship)), parameters=False).surface)
+    (e,) = core.evaluate(core.shape_from(fitted.vertices, fitted.faces), draft=5)
+    assert e.volume == approx(core.evaluate(ship)[0].volume, rel=0.01)
+
+
 @pytest.mark.parametrize("name", ["DTC-scaled.stl", "dtmb5415.stl"])
 def test_real_hulls(benchmark_hull, name):
     mesh = read_mesh(benchmark_hull(name)).mesh

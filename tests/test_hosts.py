@@ -28,7 +28,9 @@ def run(*command, folder, quiet=True, **variables):
         command, cwd=folder, env=environment, capture_output=True, text=True, timeout=600
     )
     output = done.stdout + done.stderr
-    assert done.returncode == 0 and not (quiet and "Traceback" in output), output
+    # FreeCAD logs a traceback for any feature that is invalid, however clear its message.
+    crashes = output.count("Traceback") - output.count("FreeCADError'>")
+    assert done.returncode == 0 and not (quiet and crashes), output
 
 
 def run_tests(host, file, folder, **variables):

@@ -13,7 +13,7 @@ from .variables import BULB_VARIABLES, INDEX, SWITCHES
 
 _FIRST_REACH, _LONGEST_REACH = 0.4, 0.4  # of a variable's range, in one step
 _CURVATURE = 0.004  # assumed of the cost, over the reach
-_TIGHT, _LOOSE = 1e5, 300.0  # the stiffness of the brief, and of a habit
+_TIGHT, _LOOSE = 2e5, 2000.0  # the stiffness of the brief, and of a habit
 _MARGIN = 2e-4  # inside a demand
 _LEAST_DEADRISE = 0.5  # degrees; Ship-D's rules change abruptly at a flat bottom
 
@@ -121,7 +121,8 @@ class Polisher:
         (aims, by_aims), (limits, d.slopes) = differences(
             lambda x: self.values(x, cost), d.x, self.free(d.x)
         )
-        d.cost, d.astray = np.nan_to_num(aims[:, 0], nan=99), self.astray(limits)
+        habits = np.maximum(np.split(limits, self._parts, axis=1)[2], 0).sum(axis=1)
+        d.cost, d.astray = np.nan_to_num(aims[:, 0] + habits, nan=99), self.astray(limits)
         pull = d.loyalty[:, None]
         gradient = by_aims[:, 0] - d.stability[:, None] * by_aims[:, 1] + pull * (d.x - d.anchor)
         step = self.step(d.x, limits, d.slopes, gradient, _CURVATURE / d.reach + pull, d.reach)

@@ -24,6 +24,7 @@ from .verdict import meets, obstacle
 DIFFERENT = 0.02  # root mean square gap between two hulls' offsets, over the half-breadth
 PROPOSALS = 64
 _HEATS = ((8, 4), (4, 5), (2, 16))  # so many leaders take so many steps
+_FRESH_REACH = 0.2  # at the start of a heat, so that a variable that stalled can move again
 _FOLLOWER_STEPS, _MOST_STEPS = 3, 9
 _BATCH, _SPARES, _ATTEMPTS = 24, 3, 3
 _STRIDE = 3  # designs improved between reports of progress
@@ -69,6 +70,10 @@ def lead(polisher: Polisher, designs: Designs) -> Job[Designs]:
     yield Progress("Polishing", 0, 1)
     for heat, (count, steps) in enumerate(_HEATS):
         designs = _promising(designs)[:count]
+        if heat == len(_HEATS) - 1 and polisher.span[run := INDEX["bit_EP_T"]]:
+            designs[1:] = designs[:1]  # the final is between the winner's two kinds of run
+            designs.x[1:, run] = 1 - designs.x[0, run]
+        designs.reach = np.maximum(designs.reach, _FRESH_REACH)
         job = _descend(polisher, designs, steps, drag=True, settle=heat == len(_HEATS) - 1)
         yield from staged(job, "Polishing", heat, 1, len(_HEATS))
         hulls = polisher.hulls(designs.x[_merit(designs).argsort()])

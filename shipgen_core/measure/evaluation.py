@@ -22,6 +22,7 @@ from .water import GRAVITY, WATERS
 
 _LEAST_DRAFT = 1e-7  # of the depth
 _TABLE = np.linspace(0.1, 1, 10)  # drafts of the hydrostatic table, over the depth
+_HEADROOM = 0.995  # of an imported hull's depth, which an uneven deck may dip just below
 _MOST_MENDED = 0.3
 _STATIONS = 61  # of the sectional-area curve
 
@@ -126,7 +127,7 @@ def evaluate_slices(slices: Slices, draft: float, depth: float, condition: Condi
         depth=depth,
         kg=kg,
         gm=afloat.km - kg,
-        box=max_box(slices.below(depth)),
+        box=max_box(slices.below(depth if slices.sides is None else _HEADROOM * depth)),
         resistance=resistance,
         warnings=tuple(notes),
         sections=_sections(wet) if condition.outlines else None,

@@ -35,4 +35,4 @@ def deviation_map(points: Array, deviations: Array) -> str:
         pen = f'stroke="{_COLOURS[step]}" stroke-width="4" stroke-linecap="round"'
         elements.append(f'<path {pen} d="{dots}M{left - 40} {foot - 14:.0f}h80"/>')
         elements.append(svg.text(left, foot + 2, f"{figure(reach * (step - 3) / 3, 2)} m"))
-    return svg.drawing((_WIDTH, foot + 10), "Deviation map", elements)
+    return svg.drawing((_WIDTH, foot + 10), "Deviation map", elements, 11)

@@ -48,22 +48,15 @@ class Sheet:
     def svg(self) -> str:
         corner, size = self.bounds
         scale, height = _SVG_WIDTH / size[0], _SVG_WIDTH * size[1] / size[0]
-        elements = [f'<rect width="{_SVG_WIDTH}" height="{height:.0f}" fill="white"/>']
+        elements = []
         for name, (colour, width) in PENS.items():
-            elements.append(
-                f'<g fill="none" stroke="{colour}" stroke-width="{width * _SVG_WIDTH / 1000}">'
-            )
-            for x, y in ((scale * (line - corner)).T for pen, line in self.lines if pen == name):
-                elements.append(svg.polyline(x, height - y, "drawn"))
-            elements.append("</g>")
-        elements.append(
-            f'<g font-family="sans-serif" font-size="{LETTERING * _SVG_WIDTH:.0f}" fill="#44505c">'
-        )
+            placed = ((scale * (line - corner)).T for pen, line in self.lines if pen == name)
+            lines = [svg.polyline(x, height - y) for x, y in placed]
+            elements.append(svg.stroked(lines, colour, width * _SVG_WIDTH / 1000))
         for x, y, words in self.labels:
-            elements.append(
-                svg.text(scale * (x - corner[0]), height - scale * (y - corner[1]), words)
-            )
-        return svg.drawing((_SVG_WIDTH, height), "Lines plan", [*elements, "</g>"])
+            left, up = scale * ((x, y) - corner)
+            elements.append(svg.text(left, height - up, words))
+        return svg.drawing((_SVG_WIDTH, height), "Lines plan", elements, LETTERING * _SVG_WIDTH)
 
 
 def _chains(ends: Array, size: float) -> list[Array]:

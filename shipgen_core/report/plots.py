@@ -1,7 +1,6 @@
 """Plots of resistance, stability and sectional area, and of the trade-off within a fleet."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +14,24 @@ from . import svg
 
 SIZE = (360, 240)
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 346, 22, 204
+_INK = "#1d2733"
+# Colour, width and dashes. They are attributes, since not every host's SVG reader has style sheets.
+_PENS = {
+    "grid": ("#dbe1e7", 1, "none"),
+    "axis": (_INK, 0.6, "none"),
+    "total": (_INK, 2, "none"),
+    "wave": ("#1f66a8", 1.3, "none"),
+    "friction": ("#c2571a", 1.3, "none"),
+    "form": ("#b8941a", 1.3, "none"),
+    "transom": ("#2f8a57", 1.3, "none"),
+    "roughness": ("#8d99a5", 1.3, "none"),
+    "holtrop": ("#7a3fa0", 1.3, "5 3"),
+    "savitsky": ("#b02318", 1.3, "2 2"),
+}
+
+
+def _stroke(x: ArrayLike, y: ArrayLike, pen: str) -> str:
+    return svg.stroked([svg.polyline(x, y)], *_PENS[pen])
 
 
 def _ticks(values: ArrayLike) -> Array:
@@ -33,7 +50,7 @@ class _Plot:
         self.elements = [svg.text(4, 12, y_label, "start")]
         self.elements.append(svg.text((_LEFT + _RIGHT) / 2, SIZE[1] - 5, x_label))
         for tick, height in zip(self._up, self.place(0, self._up)[1], strict=True):
-            self.elements.append(svg.polyline([_LEFT, _RIGHT], [height] * 2, "grid"))
+            self.elements.append(_stroke([_LEFT, _RIGHT], [height] * 2, "grid"))
             self.elements.append(svg.text(_LEFT - 5, height + 4, f"{tick:,.6g}", "end"))
         ticks = self._across[:: 1 + (len(self._across) * len(f"{self._across[-1]:,.6g}") > 36)]
         for tick, left in zip(ticks, self.place(ticks, 0)[0], strict=True):
@@ -46,29 +63,15 @@ class _Plot:
         return _LEFT + (_RIGHT - _LEFT) * across, _BOTTOM - (_BOTTOM - _TOP) * up
 
     def line(self, x: ArrayLike, y: ArrayLike, style: str, named: bool = False) -> None:
-        self.elements.append(svg.polyline(*self.place(x, y), style))
+        self.elements.append(_stroke(*self.place(x, y), style))
         if named:
             self._named += 1
             self.elements.append(
-                svg.text(_LEFT + 8, _TOP + 13 * self._named, style, "start", style)
+                svg.text(_LEFT + 8, _TOP + 13 * self._named, style, "start", _PENS[style][0])
             )
 
     def svg(self, title: str) -> str:
-        return svg.drawing(SIZE, title, self.elements)
-
-
-def styled(plot: str) -> str:
-    """A plot that stands alone, outside a page."""
-    style = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
-    rules = "".join(
-        line for line in style.splitlines() if line.startswith((".plots ", "polyline", "circle"))
-    )
-    start, _, rest = plot.partition(">")
-    size = f'width="{SIZE[0]}" height="{SIZE[1]}"'
-    paper = (
-        f'<style type="text/css">{rules.replace(".plots ", "")}</style><rect {size} fill="white"/>'
-    )
-    return f"{start} {size}>{paper}{rest}"
+        return svg.drawing(SIZE, title, self.elements, 11)
 
 
 def drag_curve(points: Sequence[Resistance], marked: Resistance | None) -> str:
@@ -84,13 +87,13 @@ def drag_curve(points: Sequence[Resistance], marked: Resistance | None) -> str:
             plot.line(knots[values >= 0], values[values >= 0] / newtons, name, named=True)
     for point in [marked] if marked else points:
         x, y = plot.place(point.speed / KNOT, point.total / newtons)
-        plot.elements.append(svg.circle(float(x), float(y), 2.5))
+        plot.elements.append(svg.circle(float(x), float(y), 2.5, _INK))
     return plot.svg("Drag curve")
 
 
 def gz_curve(stability: Stability) -> str:
     plot = _Plot("heel, degrees", stability.heel, "righting lever GZ, m", [0, *stability.gz])
-    plot.line([0, stability.heel[-1]], [0, 0], "station")
+    plot.line([0, stability.heel[-1]], [0, 0], "axis")
     plot.line(stability.heel, stability.gz, "total")
     return plot.svg("GZ curve")
 
@@ -113,7 +116,7 @@ def trade_off(evaluations: Sequence[Evaluation]) -> list[str]:
     for label, values in virtues.items():
         plot = _Plot(label, values, "drag, N/t", drag)
         for row, (x, y) in enumerate(zip(*plot.place(values, drag), strict=True)):
-            plot.elements.append(svg.circle(x, y, 3.5, "beaten" * beaten[row]))
+            plot.elements.append(svg.circle(x, y, 3.5, "white" if beaten[row] else _INK))
             plot.elements += [svg.text(x + 5, y - 4, str(row), "start")] * (row < 30)
         plots.append(plot.svg("Trade-off"))
     return plots

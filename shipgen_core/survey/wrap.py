@@ -20,6 +20,7 @@ _SPANS = {0: (6, 12), 1000: (9, 21), 8000: (13, 33)}  # up and along, from so ma
 _STIFFNESS = np.geomspace(0.3, 0.004, 14)  # against bending, in each round
 _SMOOTHING = 50.0  # the least stiffness, for each unit of noise over the length
 _SAG = 1.5e-3  # of the length: how far a pole may lie below the one before, or the lowest point
+_KEEL_LAID, _LEVEL = 7, 5e-4  # the round that fixes the keel line, and how near to it is on it
 _DAMPING = 0.02
 _NUDGE, _CHUNK = 1e-5, 8000
 
@@ -119,7 +120,9 @@ def _bending(rows: int, columns: int) -> Array:
     return along + 0.3 * up + 0.3 * np.kron(form(columns, 1), form(rows, 1))
 
 
-def _refit(poles: Array, match: _Match, weights: Array, bending: Array) -> Array:
+def _refit(
+    poles: Array, match: _Match, weights: Array, bending: Array, floor: Array, laid: bool
+) -> Array:
     """One damped Gauss-Newton step. A point touches four columns, so the sums go in blocks."""
     _, rows, columns = poles.shape
     now = poles.T.reshape(-1, 3)
@@ -136,11 +139,16 @@ def _refit(poles: Array, match: _Match, weights: Array, bending: Array) -> Array
         pull[block] += (match.gap * weights)[own] @ slopes
     pinned = np.zeros(poles.shape, dtype=bool)
     pinned[1, 0] = pinned[1, :, -1] = True  # the keel and the stem stay on the centre plane
-    pinned[1, :, 0] |= (poles[1, :, 0] <= 0) & (pull.reshape(poles.T.shape).T[1, :, 0] < 0)
+    sinking = pull.reshape(poles.T.shape).T < 0
+    pinned[1, :, 0] |= (poles[1, :, 0] <= 0) & sinking[1, :, 0]
+    pinned[2] = (poles[2] <= floor) & sinking[2]
+    pinned[2, 0] |= laid & (poles[2, 0] == floor[0])
     fixed = np.flatnonzero(pinned.T)
     matrix[fixed, fixed] += 1e9
     x, y, z = poles + np.linalg.solve(matrix, pull).reshape(poles.T.shape).T
-    return np.array([rising(x, 0.0), np.maximum(y, 0) * ~pinned[1], rising(z.T, -_SAG).T])
+    return np.array(
+        [rising(x, 0.0), np.maximum(y, 0) * ~pinned[1], np.maximum(rising(z.T, -_SAG).T, floor)]
+    )
 
 
 def _folded(points: Array, centre: float) -> Array:
@@ -154,12 +162,19 @@ def _drift(match: _Match, weights: Array, port: Mask) -> float:
     return float(gaps[0] - gaps[1]) / 2
 
 
-def _keel(net: Net, noise: float) -> float:
+def _keel(poles: Array, noise: float) -> float:
     """The height of the keel line amidships, which noise does not lower."""
-    x, _, z = _at(net.points, np.zeros(101), np.linspace(0, 1, 101))
-    amidships = np.abs(x - net.points[0].min() - 0.5 * net.length) < 0.25 * net.length
+    x, _, z = _at(poles, np.zeros(101), np.linspace(0, 1, 101))
+    amidships = np.abs(x - 0.5 * (poles[0].min() + poles[0].max())) < 0.25
     z = z[amidships | ~amidships.any()]
     return float(np.median(z[z <= np.percentile(z, 10) + 3 * noise]))
+
+
+def _floor(poles: Array, points: Array, keel: float, noise: float) -> Array:
+    """The least z of each pole. Drafts count from the keel line, so only a dome dips below it."""
+    deep = points[0, points[2] < keel - 5 * noise - 2 * _LEVEL]
+    near = np.abs(poles[0, ..., None] - deep[:: 1 + len(deep) // 200]) < 0.04
+    return np.where(near.sum(axis=-1) > 2, points[2].min() - _SAG, keel)
 
 
 def wrap(scan: Scan) -> Job[Wrap]:
@@ -172,6 +187,8 @@ def wrap(scan: Scan) -> Job[Wrap]:
     poles = to_rows @ rough @ to_columns.T
     poles[1] = np.maximum(poles[1], 0)
     bending = _bending(*poles.shape[1:]) * points.shape[1] / (8 * poles[0].size)
+    floor = np.full(poles.shape[1:], points[2].min() - _SAG)
+    floor[0] += _SAG
     for done, stiffness in enumerate(_STIFFNESS):
         yield Progress("Fitting a surface", done, len(_STIFFNESS))
         match = _match(poles, _folded(points, centre))
@@ -180,12 +197,17 @@ def wrap(scan: Scan) -> Job[Wrap]:
         centre += 0 if scan.axes.half else _drift(match, weights, points[1] > centre)
         yield Progress("Fitting a surface", done + 0.5, len(_STIFFNESS))
         stiffness = max(stiffness, min(_SMOOTHING * noise, 0.1))
-        poles = _refit(poles, match, weights, stiffness**2 * bending)
-        poles[2] = np.maximum(poles[2], points[2].min() - _SAG)
-        poles[2, 0] = np.maximum(poles[2, 0], points[2].min() + noise)  # or the keel line wanders
+        poles = _refit(poles, match, weights, stiffness**2 * bending, floor, done > _KEEL_LAID)
+        if done == _KEEL_LAID:
+            keel = _keel(poles, noise)
+            floor = _floor(poles, points, keel, noise)
+            poles[2, 0] = np.where(
+                np.abs(poles[2, 0] - floor[0]) < 3 * noise + _LEVEL, floor[0], poles[2, 0]
+            )
+            poles[2] = np.maximum(poles[2], floor)
 
     net = Net(length * poles, (0, poles.shape[1] - 1)).untangled()
-    origin = np.array([0, centre * length, _keel(net, noise * length)])
+    origin = np.array([0, centre * length, keel * length])
     net = Net(net.points - (origin * [0, 0, 1])[:, None, None], net.seams)
     shown, parts = scan.points.T[:: 1 + (scan.points.shape[1] - 1) // MAPPED] - origin, []
     for start in range(0, len(shown), _CHUNK):

@@ -43,7 +43,7 @@ def candidates():
 
 def script():
     window.setGeometry(0, 0, 1500, 1150)
-    FreeCAD.Units.setSchema(4)  # metres, as a naval architect would have it
+    FreeCAD.Units.setSchema(9)  # metres
     Gui.activateWorkbench("ShipGenWorkbench")
     from freecad.shipgen.gui import commands
 

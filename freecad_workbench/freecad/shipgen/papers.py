@@ -23,12 +23,11 @@ def plots(obj: Any) -> dict[str, str]:
     """SVG of the resistance, sectional-area and GZ curves."""
     e = afloat(obj).measure(obj, curves=True).evaluation
     assert e.sections and e.stability
-    curves = {
+    return {
         "Resistance": plotting.drag_curve(e.resistance, e.resistance[0]),
         "Sectional areas": plotting.area_curve(e.sections),
         "Stability": plotting.gz_curve(e.stability),
     }
-    return {name: plotting.styled(svg) for name, svg in curves.items()}
 
 
 def hydrostatic_table(obj: Any) -> Any:

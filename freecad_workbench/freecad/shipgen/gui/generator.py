@@ -39,10 +39,10 @@ class Generator:
         self.view = FreeCADGui.getDocument(self.document.Name).mdiViewsOfType(
             "Gui::View3DInventor"
         )[0]
-        self.scene = self.view.getSceneGraph()
+        self.scene = scenery.graft(self.view.getSceneGraph)
         self.runner: Runner[hulls.Batch] | None = None
         self.candidates: list[hulls.Candidate] = []
-        self.ghost = self.glimpse = None
+        self.glimpse = None
         self.fields = {s.name: Field(s) for s in (settings.PRESET, *settings.GENERATE)}
         groups = {
             name: [self.fields[s.name] for s in group] for name, group in settings.BRIEF.items()
@@ -139,9 +139,7 @@ class Generator:
         self.table.setSortingEnabled(True)
         self.table.sortByColumn(0, QtCore.Qt.AscendingOrder)
         self.table.selectRow(0)
-        self.plot.setPixmap(
-            pixmap(plots.styled(plots.trade_off([c.evaluation for c in candidates])[0]))
-        )
+        self.plot.setPixmap(pixmap(plots.trade_off([c.evaluation for c in candidates])[0]))
 
     def chosen(self) -> list[hulls.Candidate]:
         rows = sorted(
@@ -152,21 +150,14 @@ class Generator:
 
     def preview(self, hull: Any) -> None:
         """Show a hull where it would go, without touching the document."""
-        first = self.ghost is None
-        if self.ghost is not None:
-            self.scene.removeChild(self.ghost)
-        self.ghost, self.glimpse = None, hull
+        first, self.glimpse = self.glimpse is None, hull
+        self.scene.removeAllChildren()
         if hull is not None:
-            mesh = quad_mesh(hull, 2500)
-            self.ghost = scenery.solid(
-                mesh.vertices + [0, designs.berths(self.document, [hull])[0], 0], mesh.faces
-            )
-            self.scene.addChild(self.ghost)
+            mesh, y = quad_mesh(hull, 2500), designs.berths(self.document, [hull])[0]
+            self.scene.addChild(scenery.solid(mesh.vertices + [0, y, 0], mesh.faces))
             if first and not self.document.Objects:
                 self.view.setCameraOrientation(FreeCAD.Rotation(35, 0, 65).Q)
-                self.view.getCameraNode().viewAll(
-                    self.ghost, self.view.getViewer().getSoRenderManager().getViewportRegion()
-                )
+                self.view.fitAll()
 
     def accept(self) -> bool:
         chosen = self.chosen()

@@ -5,8 +5,7 @@ from typing import Any
 import FreeCAD
 import FreeCADGui
 import numpy as np
-from pivy import coin
-from PySide import QtWidgets
+from PySide import QtCore, QtWidgets
 from shipgen_addon.settings import Setting
 
 from .. import shapes
@@ -35,15 +34,15 @@ class PoleEditor:
         self.form, self.figures = form("Move poles", self.place + self.axes), QtWidgets.QLabel()
         self.form.layout().addRow(QtWidgets.QLabel("Click near a pole in the view to choose it."))
         self.form.layout().addRow(self.figures)
-        self.net, self.view = coin.SoSeparator(), FreeCADGui.ActiveDocument.ActiveView
-        obj.ViewObject.RootNode.addChild(self.net)
+        self.net = scenery.graft(lambda: obj.ViewObject.RootNode)
+        self.view = FreeCADGui.ActiveDocument.ActiveView
         obj.Document.openTransaction("Move poles")
         self.choose()
         for field in self.place:
             field.widget.valueChanged.connect(self.choose)
         for field in self.axes:
             field.widget.setProperty("singleStep", float(np.ptp(self.poles[..., 2])) * 10)
-            field.widget.valueChanged.connect(self.move)
+            QtCore.QObject.connect(field.widget, QtCore.SIGNAL("valueChanged(double)"), self.move)
         self.clicks = self.view.addEventCallback("SoMouseButtonEvent", self.click)
 
     @property
@@ -74,7 +73,7 @@ class PoleEditor:
             field.widget.blockSignals(False)
         self.draw()
 
-    def move(self, *_: object) -> None:
+    def move(self, _: float) -> None:
         poles = self.poles
         poles[self.chosen] = [field.value for field in self.axes]
         self.obj.Poles = shapes.vectors(poles)
@@ -93,7 +92,7 @@ class PoleEditor:
 
     def _close(self, end: Any) -> bool:
         self.view.removeEventCallback("SoMouseButtonEvent", self.clicks)
-        self.obj.ViewObject.RootNode.removeChild(self.net)
+        self.net.removeAllChildren()
         end()
         self.obj.touch()
         FreeCAD.ActiveDocument.recompute()

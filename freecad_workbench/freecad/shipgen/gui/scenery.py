@@ -1,7 +1,9 @@
 """Lines, dots and words for the 3D view, from arrays in m."""
 
+from collections.abc import Callable
 from typing import Any
 
+import FreeCAD
 import numpy as np
 from pivy import coin
 
@@ -10,6 +12,16 @@ from shipgen_core.hull.parameters import Array
 from ..shapes import MM
 
 Colour = tuple[float, float, float]
+
+
+def graft(root: Callable[[], Any]) -> Any:
+    """A new group under one of FreeCAD's nodes, unless this build's pivy cannot reach them."""
+    group = coin.SoSeparator()
+    try:
+        root().addChild(group)
+    except RuntimeError as error:
+        FreeCAD.Console.PrintWarning(f"ShipGen cannot draw in the 3D view: pivy says {error}\n")
+    return group
 
 
 def _group(colour: Colour, *nodes: Any) -> Any:

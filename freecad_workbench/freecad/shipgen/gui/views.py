@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 import FreeCADGui
-from pivy import coin
 from shipgen_addon import messages
 
 from ..features import Surface, is_ours
@@ -26,8 +25,7 @@ class AfloatView:
         view.Deviation = 0.05  # per cent; a hull is long, so the usual facets would show
 
     def attach(self, view: Any) -> None:
-        self.marks = coin.SoSeparator()
-        view.RootNode.addChild(self.marks)
+        self.marks = scenery.graft(lambda: view.RootNode)
 
     def dumps(self) -> None:
         return None
