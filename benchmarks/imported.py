@@ -91,6 +91,27 @@ def peers(folder):
     )
 
 
+def own_meshes():
+    hulls, speeds, rows = (
+        draw("fair", 300, np.random.default_rng(2027))[0],
+        np.linspace(0.2, 0.45, 6) * 9.9,
+        [],
+    )
+    for hull, exact in zip(hulls, shipgen.evaluate(hulls, speeds=speeds), strict=True):
+        mesh = shipgen.mesh(hull)
+        (e,) = shipgen.evaluate(
+            shipgen.shape_from(mesh.vertices, mesh.faces), draft=exact.draft, speeds=speeds
+        )
+        waves = [a.wave / b.wave - 1 for a, b in zip(e.resistance, exact.resistance, strict=True)]
+        rows.append([100 * abs(e.volume / exact.volume - 1), 100 * np.abs(waves).max()])
+    print(f"{len(rows)} own meshes: volume and wave drag, %; median, 95%, worst")
+    print(
+        np.percentile(rows, [50, 95, 100], axis=0).round(2).tolist(),
+        "over 0.2%, 3%:",
+        (np.array(rows) > [0.2, 3]).sum(axis=0),
+    )
+
+
 def fits(folder):
     rng = np.random.default_rng(2027)
     meshes = {
@@ -163,4 +184,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
         large(Path(scratch))
         peers(Path(scratch))
+        own_meshes()
         fits(sys.argv[1])
