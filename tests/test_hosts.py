@@ -35,15 +35,10 @@ def run(*command, folder, quiet=True, **variables):
 
 def run_tests(host, file, folder, **variables):
     options = "-q", "-x", "--noconftest", "-p", "no:cacheprovider", "-c", os.devnull
-    run(
-        HOSTS / host / "bin" / "python",
-        "-m",
-        "pytest",
-        *options,
-        INSIDE / file,
-        folder=folder,
-        **variables,
-    )
+    # As it shuts down, the bpy 4.2 module crashes if any class was ever registered, by anyone.
+    abrupt = "-uc", "import os, pytest; os._exit(pytest.main())"
+    start = abrupt if host == "blender-4.2" else ("-m", "pytest")
+    run(HOSTS / host / "bin" / "python", *start, *options, INSIDE / file, folder=folder, **variables)
 
 
 @pytest.fixture(scope="module")

@@ -27,7 +27,7 @@ def whole_volume(hull):
 
 
 def distances(points, mesh):
-    """To the nearest of the triangles on which nearby samples fall."""
+    """Upper bounds on the distances to a mesh, of which the greatest is exact."""
     solid = trimesh.Trimesh(mesh.vertices, mesh.faces, process=False)
     samples, faces = trimesh.sample.sample_surface(solid, 100_000, seed=0)
     samples, faces = (
@@ -36,7 +36,16 @@ def distances(points, mesh):
     )
     near = faces[KDTree(samples).query(points, 12)[1]].ravel()
     closest = trimesh.triangles.closest_point(solid.triangles[near], np.repeat(points, 12, axis=0))
-    return np.linalg.norm(closest.reshape(-1, 12, 3) - points[:, None], axis=2).min(axis=1)
+    found = np.linalg.norm(closest.reshape(-1, 12, 3) - points[:, None], axis=2).min(axis=1)
+    low, high = solid.triangles.min(axis=1), solid.triangles.max(axis=1)
+    for _ in range(200):  # samples can miss a long sliver, so the furthest points try every face
+        point, reach = points[worst := found.argmax()], found.max()
+        around = solid.triangles[((low - reach <= point) & (point <= high + reach)).all(axis=1)]
+        gaps = trimesh.triangles.closest_point(around, np.tile(point, (len(around), 1))) - point
+        found[worst] = np.linalg.norm(gaps, axis=1).min()
+        if found.argmax() == worst:
+            break
+    return found
 
 
 def subdivide(points, faces, creases, corners):

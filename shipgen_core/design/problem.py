@@ -83,6 +83,7 @@ class Problem:
             figures["box"] = _box_room(form, np.asarray(brief.box, dtype=float))
         return figures
 
+    @quietly
     def sketched(self, hulls: Array, form: Form, cost: bool) -> Figures:
         """Quick figures, good to some tenths of a per cent."""
         parts = []
