@@ -18,6 +18,7 @@ _MODULES = {
     "files.geometry": "export",
     "files.nets": "read_nurbs",
     "files.results": "save",
+    "files.samples": "blend_shapes sample_clouds",
     "files.surfaces": "read_shape shape_from",
     "files.tables": "read_hulls write_hulls",
     "hull.checks": "check constraints",

@@ -7,8 +7,30 @@ from pathlib import Path
 
 CORE = Path(__file__).resolve().parents[1] / "shipgen_core"
 LAYERS = [
-    *("errors", "jobs", "options", "arrays", "hull", "surface", "survey", "measure", "diffusion"),
-    *("design", "report", "files", "train", "__init__", "cli", "__main__"),
+    *(
+        "errors",
+        "jobs",
+        "options",
+        "arrays",
+        "batches",
+        "hull",
+        "surface",
+        "survey",
+        "measure",
+        "diffusion",
+    ),
+    *(
+        "clouds",
+        "design",
+        "report",
+        "files",
+        "cfd",
+        "train",
+        "improve",
+        "__init__",
+        "cli",
+        "__main__",
+    ),
 ]
 
 

@@ -8,7 +8,7 @@ import shipgen_core
 from shipgen_core.hull.checks import passes
 from shipgen_core.jobs import finish
 from shipgen_core.measure.scores import LABELS
-from shipgen_core.train import fit
+from shipgen_core.train import checkpoint, fit
 from shipgen_core.train.breeding import breed
 from shipgen_core.train.dataset import Recipe, draw, load_dataset, make_dataset
 from shipgen_core.train.plans import Training
@@ -61,7 +61,7 @@ def test_training_learns_and_resumes_to_the_same_model(folder, shipgen, tmp_path
     assert whole.regressor.error(0)[LABELS.index("volume_full")] < 0.3
 
     with monkeypatch.context() as patch:
-        patch.setattr(fit, "CHECKPOINT_SECONDS", 0)
+        patch.setattr(checkpoint, "SECONDS", 0)
         assert len(list(islice(fit.train(data, tmp_path / "parts.npz", settings), 170))) == 170
     resumed = next(fit.train(data, tmp_path / "parts.npz", settings))
     assert (resumed.stage, resumed.done) == ("Training the classifier", 21)

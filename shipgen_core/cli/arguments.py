@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from importlib.util import find_spec
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -33,8 +34,11 @@ def _reader(option: Option) -> Callable[[str], Any]:
     return number
 
 
-def add_options(parser: argparse.ArgumentParser, settings: type) -> None:
-    for name, option in options_of(settings).items():
+def add_options(
+    parser: argparse.ArgumentParser, settings: type, only: tuple[str, ...] = ()
+) -> None:
+    for name in only or options_of(settings):
+        option = options_of(settings)[name]
         default = getattr(settings, name)
         notes = [
             option.help,
@@ -47,7 +51,7 @@ def add_options(parser: argparse.ArgumentParser, settings: type) -> None:
             type=_reader(option),
             default=argparse.SUPPRESS,
             help="; ".join(filter(None, notes)),
-            metavar=None if option.range else "|".join(words),
+            metavar=None if option.range else "|".join(words) or None,
         )
 
 
@@ -60,16 +64,21 @@ def add_file(parser: argparse.ArgumentParser, shapes: bool = False) -> None:
     parser.add_argument("file", type=Path, help=f"hull parameters, as CSV or .npy{others}")
 
 
-def read_file(arguments: argparse.Namespace) -> HullTable | Shape:
-    """The file of `add_file`, by the options of `Reading`."""
+def read_file(arguments: argparse.Namespace, file: Path, kind: str = "hull") -> HullTable | Shape:
+    """Parameters or a shape, by the options of `Reading`."""
     reading = Reading(**given_options(arguments, Reading))
-    source = read_any(arguments.file, **vars(reading))
+    source = read_any(file, **vars(reading.of(kind)))
     if isinstance(source, Shape):
         return source
     if reading.up or reading.bow:
         raise ShipGenError("--up and --bow are for meshes; parameters have their own axes")
     source.hulls[:, 0] *= reading.scale * UNITS[reading.units or "m"]
     return HullTable(source.hulls, faults(source.hulls) | source.errors)
+
+
+def require_torch() -> None:
+    if not find_spec("torch"):
+        raise ShipGenError('training needs torch: in the ShipGen folder, pip install ".[train]"')
 
 
 def free_folder(name: str, overwrite: bool) -> Path:

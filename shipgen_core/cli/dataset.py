@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from ..batches import Workers
 from ..train.dataset import Recipe, make_dataset
 from .arguments import add_options, given_options
 from .terminal import watch
@@ -11,10 +12,11 @@ from .terminal import watch
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, help="folder for the data set")
     add_options(parser, Recipe)
+    add_options(parser, Workers)
 
 
 def run(arguments: argparse.Namespace) -> int:
     recipe = Recipe(**given_options(arguments, Recipe))
-    watch(make_dataset(arguments.out, recipe))
+    watch(make_dataset(arguments.out, recipe, Workers(**given_options(arguments, Workers))))
     print(f"{arguments.out} holds {recipe.count:,} labelled {recipe.space} hulls")
     return 0

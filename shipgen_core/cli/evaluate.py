@@ -99,7 +99,7 @@ def run(arguments: argparse.Namespace) -> int:
     condition = Condition(**given, speeds=arguments.speed, curves=not arguments.quick)
     if arguments.report:
         require_free(arguments.report, arguments.overwrite)
-    source = read_file(arguments)
+    source = read_file(arguments, arguments.file)
     sections: list[str] = []
     if isinstance(source, HullTable):
         records = _records(source, condition)

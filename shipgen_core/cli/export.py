@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     net, row = kind_of(arguments.file) == "nurbs", arguments.row
-    source = read_nurbs(arguments.file) if net else read_file(arguments)
+    source = read_nurbs(arguments.file) if net else read_file(arguments, arguments.file)
     rows = len(source.hulls) if isinstance(source, HullTable) else 1
     if not 0 <= row < rows:
         raise ShipGenError(f"--row {row}: {arguments.file} has rows 0 to {rows - 1}")

@@ -4,8 +4,10 @@ import argparse
 import json
 from pathlib import Path
 
+from ..design.fitting import CONSTRUCTOR
 from ..files import cad
-from ..files.fits import earlier_fit, findings, fit, save_fit
+from ..files.atomic import earlier_files
+from ..files.fits import OURS, findings, fit, save_fit
 from ..hull.parameters import NAMES
 from ..survey.axes import Reading
 from .arguments import add_json, add_options, add_overwrite, free_folder, given_options
@@ -18,6 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, help="folder for the results (default: fit, then fit-2 and so on)"
     )
+    parser.add_argument(
+        "--constructor", choices=CONSTRUCTOR.choices, default="auto", help=CONSTRUCTOR.help
+    )
+    parser.add_argument("--model", type=Path, help="a cloud model, for its sphere's modes")
     add_options(parser, Reading)
     add_overwrite(parser)
     add_json(parser)
@@ -25,8 +31,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     out = arguments.out or free_folder("fit", arguments.overwrite)
-    earlier_fit(out, arguments.overwrite)
-    result = fit(arguments.cloud, **given_options(arguments, Reading))
+    earlier_files(out, OURS, arguments.overwrite)
+    result = fit(
+        arguments.cloud,
+        True,
+        arguments.constructor,
+        arguments.model,
+        **given_options(arguments, Reading),
+    )
     save_fit(result, out, arguments.overwrite)
     if arguments.json:
         record = {

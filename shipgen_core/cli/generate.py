@@ -12,7 +12,7 @@ from ..design.propose import raw_vectors
 from ..design.request import Request
 from ..diffusion.model import Model
 from ..errors import ShipGenError
-from ..files.atomic import new_files
+from ..files.atomic import earlier_files, new_files
 from ..files.briefs import (
     SPEED_HELP,
     amended,
@@ -23,7 +23,7 @@ from ..files.briefs import (
     resized,
 )
 from ..files.geometry import MESH_FORMATS
-from ..files.results import DRAWN, earlier_results, saving
+from ..files.results import DRAWN, OURS, saving
 from ..files.tables import write_hulls
 from ..hull.parameters import NAMES
 from ..measure.scores import SCORES
@@ -127,7 +127,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.drawn < 0:
         raise ShipGenError(f"--drawn must not be negative, but is {arguments.drawn}")
     out = arguments.out or free_folder("hulls", arguments.overwrite)
-    earlier = earlier_results(out, arguments.overwrite)
+    earlier = earlier_files(out, OURS, arguments.overwrite)
     request, model = prepare(request, arguments.model)
     if arguments.raw:
         _raw(request, model, out, earlier, arguments.json)

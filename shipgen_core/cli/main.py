@@ -7,13 +7,24 @@ import re
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
 from .. import __version__
 from ..errors import ShipGenError
-from . import check, dataset, evaluate, export, fit, generate, train
 
-COMMANDS = (generate, check, evaluate, export, fit, dataset, train)
+COMMANDS = [
+    "generate",
+    "check",
+    "evaluate",
+    "export",
+    "fit",
+    "cloud",
+    "cfd",
+    "improve",
+    "dataset",
+    "train",
+]
 
 
 class _Parser(argparse.ArgumentParser):
@@ -21,12 +32,12 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(first: str) -> argparse.ArgumentParser:
     parser = _Parser(prog="shipgen", description="Generate, check and measure ship hulls.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in COMMANDS:
-        name = module.__name__.rpartition(".")[2]
+    for name in [first] if first in COMMANDS else COMMANDS:  # each takes time to import
+        module = import_module(f".{name}", __package__)
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         command.set_defaults(run=module.run)
         module.add_arguments(command)
@@ -41,7 +52,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # argparse would take the -x of `--bow -x` for an option.
         line = "\0".join(sys.argv[1:] if argv is None else argv)
         line = re.sub(r"(--bow|--up)\0(-[xyzXYZ])(?![^\0])", r"\1=\2", line)
-        arguments = _parser().parse_args(line.split("\0") if line else [])
+        words = line.split("\0")
+        arguments = _parser(words[0]).parse_args(words if line else [])
         return int(arguments.run(arguments))
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -37,7 +37,7 @@ def table(rows: list[list[str]]) -> str:
 
 
 def print_rows(
-    file: Path,
+    file: Path | None,
     records: Iterable[dict[str, Any]],
     as_json: bool,
     describe: Callable[[dict[str, Any]], str],
@@ -47,7 +47,8 @@ def print_rows(
     for row, record in enumerate(records):
         record = {"row": row, **record}
         if "error" in record:
-            print(f"shipgen: {file}, row {row}: {record['error']}", file=sys.stderr)
+            name = f"{file}, row {row}" if file else record["name"]
+            print(f"shipgen: {name}: {record['error']}", file=sys.stderr)
             status = 1
         if as_json:
             print(",\n" if row else "[", json.dumps(record, default=vars), sep="", end="")

@@ -1,13 +1,11 @@
 """Train a model on a data set. Run it again to resume."""
 
 import argparse
-from importlib.util import find_spec
 from pathlib import Path
 
-from ..errors import ShipGenError
 from ..train.dataset import load_dataset
 from ..train.plans import Training
-from .arguments import add_options, add_overwrite, given_options
+from .arguments import add_options, add_overwrite, given_options, require_torch
 from .terminal import table, watch
 
 
@@ -20,8 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     settings = Training(**given_options(arguments, Training))
-    if not find_spec("torch"):
-        raise ShipGenError('training needs torch: in the ShipGen folder, pip install ".[train]"')
+    require_torch()
     from ..train.fit import train
 
     data = load_dataset(arguments.data)

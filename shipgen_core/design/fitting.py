@@ -1,22 +1,36 @@
 """From a scan to a surface, and to the nearest parameters."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
+from ..clouds.construct import construct
+from ..clouds.model import cloud_model
+from ..errors import ShipGenError
 from ..hull.form import Form
 from ..hull.parameters import Array
 from ..jobs import Job
+from ..options import Option
 from ..surface.forms import mesh
 from ..surface.nurbs import Nurbs
 from ..surface.slices import norm
+from ..surface.sphere import Morph
 from ..survey.axes import OUR_AXES
 from ..survey.scan import Scan, nearest
 from ..survey.shape import Source, survey
-from ..survey.wrap import wrap
+from ..survey.wrap import Wrap, wrap
 from .nearest import nearest_hull
 from .variables import overhangs
 
+CONSTRUCTOR = Option(
+    "wrap one hull in NURBS, or morph a sphere (default: the closer)",
+    choices=("auto", "wrap", "sphere"),
+)
+_CLOSE, _CLOSER = (
+    6e-4,
+    0.7,
+)  # a mean gap over the length, and the share that a sphere must get it to
 _COMPARED = 3000  # points against which the parameters are checked
 
 
@@ -24,7 +38,7 @@ _COMPARED = 3000  # points against which the parameters are checked
 class Fit:
     """In m, in the usual axes, with the keel line at z = 0 and the cloud's own origin of x."""
 
-    surface: Nurbs
+    surface: Nurbs | Morph
     points: Array  # (n, 3) of the cloud
     deviations: Array  # (n,) from the surface, positive outside it
     rms: float
@@ -53,21 +67,47 @@ def _distance(hull: Array, points: Array, stern: float) -> float:
     return float(np.sqrt(np.mean(np.maximum(square, norm(gaps) - 0.008 * hull[0]) ** 2)))
 
 
-def fit_scan(scan: Scan, parameters: bool = True) -> Job[Fit]:
-    wrapped = yield from wrap(scan)
+def _misfit(wrapped: Wrap) -> float:
+    return float(np.abs(wrapped.deviations).mean() / wrapped.surface.length)
+
+
+def _surface(scan: Scan, constructor: str, model: Path | str | None) -> Job[Wrap]:
+    """Wrapping is the closer for a single hull, so a sphere is tried only if that fits badly."""
+    fits, faults = list[Wrap](), []
+    for name in ("wrap", "sphere"):
+        if constructor not in ("auto", name) or (fits and _misfit(fits[0]) < _CLOSE):
+            continue
+        try:
+            job = wrap(scan) if name == "wrap" else construct(cloud_model(model), scan)
+            fits.append((yield from job))
+        except ShipGenError as fault:
+            faults.append(fault)
+    if not fits:
+        raise faults[0]
+    return fits[-1] if _misfit(fits[-1]) < _CLOSER * _misfit(fits[0]) else fits[0]
+
+
+def fit_scan(
+    scan: Scan, parameters: bool = True, constructor: str = "auto", model: Path | str | None = None
+) -> Job[Fit]:
+    wrapped = yield from _surface(scan, constructor, model)
     surface, axes, notes, hull, rms = wrapped.surface, wrapped.axes, wrapped.warnings, None, None
     stern = 0.0
     if parameters:
         faces = mesh(surface)
-        slices = survey(faces.vertices, faces.faces, OUR_AXES).slices()
-        hull = yield from nearest_hull(slices, float(np.median(surface.net.points[2, -1])))
+        shape = survey(faces.vertices, faces.faces, OUR_AXES)
+        slices = shape.slices()
+        if isinstance(surface, Nurbs):
+            hull = yield from nearest_hull(slices, float(np.median(surface.net.points[2, -1])))
+        elif len(slices.below(0.5 * shape.depth).hulls()) == 1:
+            hull = yield from nearest_hull(slices, shape.depth)
         if hull is None:
             notes += ("no sound set of parameters comes near this shape",)
         else:
             some = wrapped.points[:: 1 + len(wrapped.points) // _COMPARED]
             stern = float(slices.x.min() + overhangs(Form(hull[None]))[1][0])
             rms = _distance(hull, some.T, stern)
-    keel = round(wrapped.keel, 4 - int(np.log10(surface.net.length)))
+    keel = round(wrapped.keel, 4 - int(np.log10(surface.length)))
     source = Source(axes.units, axes.scale, axes.up, axes.bow, axes.height(keel), axes.half)
     return Fit(
         surface,

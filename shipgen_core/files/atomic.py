@@ -1,6 +1,7 @@
 """Files and folders that appear whole or not at all."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
@@ -20,6 +21,16 @@ def require_free(path: Path, overwrite: bool) -> None:
     """Refuse to touch an existing file unasked."""
     if path.exists() and not overwrite:
         raise ShipGenError(f"{path} exists already; choose another name, or ask to overwrite it")
+
+
+def earlier_files(folder: Path, names: re.Pattern[str], overwrite: bool) -> list[Path]:
+    """The files of an earlier run in `folder`, refusing to go on unless they may be replaced."""
+    if folder.exists() and not folder.is_dir():
+        raise ShipGenError(f"{folder} is a file, not a folder")
+    earlier = [file for file in sorted(folder.glob("*"))[::-1] if names.fullmatch(file.name)]
+    for file in earlier:
+        require_free(file, overwrite)
+    return earlier
 
 
 @contextmanager

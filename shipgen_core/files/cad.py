@@ -9,6 +9,7 @@ import numpy as np
 
 from ..errors import ShipGenError
 from ..surface.nurbs import Nurbs, Patch
+from ..surface.sphere import Morph
 
 CAD_FORMATS = {"step": "step", "stp": "step", "iges": "iges", "igs": "iges"}
 MM = 1000.0
@@ -60,13 +61,13 @@ def _face(patch: Patch, tolerance: float) -> Any:
     return BRepBuilderAPI_MakeFace(surface, tolerance).Face()
 
 
-def _solid(surface: Nurbs) -> Any:
+def _solid(surface: Nurbs | Morph) -> Any:
     from OCP.BRepBuilderAPI import BRepBuilderAPI_Sewing
     from OCP.ShapeFix import ShapeFix_Solid
     from OCP.TopAbs import TopAbs_SHELL
     from OCP.TopoDS import TopoDS
 
-    tolerance = 1e-8 * MM * surface.net.length
+    tolerance = 1e-8 * MM * surface.length
     sewing = BRepBuilderAPI_Sewing(tolerance, True, False, False)  # edges match whole
     for patch in surface.patches:
         sewing.Add(_face(patch, tolerance))
@@ -76,7 +77,7 @@ def _solid(surface: Nurbs) -> Any:
     return ShapeFix_Solid().SolidFromShell(TopoDS.Shell(sewing.SewedShape()))
 
 
-def solid(surface: Nurbs, cavity: Nurbs | None = None) -> Any:
+def solid(surface: Nurbs | Morph, cavity: Nurbs | Morph | None = None) -> Any:
     """A valid OpenCASCADE solid, less any cavity."""
     _start()
     from OCP.BRepAlgoAPI import BRepAlgoAPI_Cut

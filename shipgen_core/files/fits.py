@@ -1,46 +1,57 @@
 """Fitting a cloud, and the folder that `fit` writes."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..design.fitting import Fit, fit_scan
-from ..errors import ShipGenError
+from ..clouds.model import cloud_model
+from ..design.fitting import CONSTRUCTOR, Fit, fit_scan
 from ..jobs import finish
 from ..report.deviation import colours, deviation_map
 from ..report.page import page, paragraph, picture
 from ..report.subject import subject
 from ..report.summary import figure
+from ..surface.nurbs import Nurbs
 from ..survey.axes import Reading
 from ..survey.scan import scan
 from . import cad
-from .atomic import new_files, require_free
-from .geometry import export, write_cloud
+from .atomic import earlier_files, new_files
+from .geometry import export
 from .surfaces import read_scan
 from .tables import write_hulls
 from .text import naming
 
-FILES = ("hull.obj", "cage.obj", "hull.step", "hulls.csv", "deviation.ply", "report.html")
+OURS = re.compile(r"(hull|cage)\.obj|hull\.step|hulls\.csv|deviation\.ply|report\.html")
 
 
-def fit(cloud: ArrayLike | Path | str, parameters: bool = True, **reading: Any) -> Fit:
+def fit(
+    cloud: ArrayLike | Path | str,
+    parameters: bool = True,
+    constructor: str = "auto",
+    model: Path | str | None = None,
+    **reading: Any,
+) -> Fit:
     """Fit (n, 3) points, or a file of them. The keywords are `units`, `up`, `bow` and `scale`."""
+    CONSTRUCTOR.check("constructor", constructor)
+    how = Reading(**reading).of("hull" if model is None else cloud_model(model).kind)
     if not isinstance(cloud, Path | str):
-        return finish(fit_scan(scan(cloud, Reading(**reading)), parameters))
-    points = read_scan(Path(cloud), Reading(**reading))
+        return finish(fit_scan(scan(cloud, how), parameters, constructor, model))
+    points = read_scan(Path(cloud), how)
     with naming(Path(cloud)):
-        return finish(fit_scan(points, parameters))
+        return finish(fit_scan(points, parameters, constructor, model))
 
 
 def findings(result: Fit) -> list[str]:
     def distance(rms: float) -> str:
-        return f"{figure(rms, 3)} m RMS ({rms / result.surface.net.length:.3%} of the length)"
+        return f"{figure(rms, 3)} m RMS ({rms / result.surface.length:.3%} of the length)"
 
+    made = "fitted surface" if isinstance(result.surface, Nurbs) else "morphed sphere"
     lines = [
         f"{str(result.source).capitalize()}.",
-        f"The points lie {distance(result.rms)} from the fitted surface.",
+        f"The points lie {distance(result.rms)} from the {made}.",
     ]
     if result.parameter_rms is not None:
         lines.append(
@@ -49,17 +60,11 @@ def findings(result: Fit) -> list[str]:
     return lines + [f"Note: {warning}." for warning in result.warnings]
 
 
-def earlier_fit(folder: Path, overwrite: bool) -> list[Path]:
-    if folder.exists() and not folder.is_dir():
-        raise ShipGenError(f"{folder} is a file, not a folder")
-    for name in FILES:
-        require_free(folder / name, overwrite)
-    return [folder / name for name in FILES]
-
-
 def save_fit(result: Fit, folder: Path | str, overwrite: bool = False) -> None:
     """Write the mesh, the cage, the parameters, the deviation map and, with cadquery, the solid."""
-    with new_files(Path(folder), replacing=earlier_fit(Path(folder), overwrite)) as draft:
+    import trimesh  # slow to import, and absent inside Blender and FreeCAD
+
+    with new_files(Path(folder), replacing=earlier_files(Path(folder), OURS, overwrite)) as draft:
         export(draft / "hull.obj", result.surface)
         export(draft / "cage.obj", result.surface, cage=True)
         if cad.available():
@@ -70,7 +75,9 @@ def save_fit(result: Fit, folder: Path | str, overwrite: bool = False) -> None:
                 result.parameters,
                 {"deviation": np.ravel(result.parameter_rms or 0)},
             )
-        write_cloud(draft / "deviation.ply", "ply", result.points, colours(result.deviations)[0])
+        trimesh.PointCloud(result.points, colours(result.deviations)[0]).export(
+            draft / "deviation.ply"
+        )
         drawn = subject(result.surface)
         parts = [
             *map(paragraph, findings(result)),

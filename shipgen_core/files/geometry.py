@@ -5,10 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import ShipGenError
-from ..hull.parameters import Array
+from ..hull.parameters import Array, Indices
 from ..report.subject import subject
 from ..surface import forms
+from ..surface.mesh import Mesh
 from ..surface.quads import QuadMesh
+from ..surface.slices import norm
 from ..survey.shape import Shape
 from . import cad
 from .atomic import new_path
@@ -40,36 +42,46 @@ def _obj(mesh: QuadMesh) -> str:
     )
 
 
-def _ply(mesh: QuadMesh) -> bytes:
+def _ply(vertices: Array, quads: Indices | None = None) -> bytes:
     header = (
         f"ply\nformat binary_little_endian 1.0\ncomment {STAMP}\n"
-        f"element vertex {len(mesh.vertices)}\n"
+        f"element vertex {len(vertices)}\n"
         "property float x\nproperty float y\nproperty float z\n"
-        f"element face {len(mesh.faces)}\nproperty list uchar int vertex_indices\nend_header\n"
     )
-    faces = np.zeros(len(mesh.faces), dtype=[("count", "u1"), ("corners", "<i4", 4)])
-    faces["count"], faces["corners"] = 4, mesh.faces
-    return header.encode() + mesh.vertices.astype("<f4").tobytes() + faces.tobytes()
+    body = vertices.astype("<f4").tobytes()
+    if quads is not None:
+        header += f"element face {len(quads)}\nproperty list uchar int vertex_indices\n"
+        faces = np.zeros(len(quads), dtype=[("count", "u1"), ("corners", "<i4", 4)])
+        faces["count"], faces["corners"] = 4, quads
+        body += faces.tobytes()
+    return f"{header}end_header\n".encode() + body
 
 
-def write_cloud(path: Path, kind: str, points: Array, colours: np.ndarray | None = None) -> None:
+def write_cloud(path: Path, kind: str, points: Array) -> None:
     if kind == "xyz":
         np.savetxt(path, points, fmt="%.9g")
     else:
-        import trimesh  # slow to import, and absent inside Blender and FreeCAD
+        path.write_bytes(_ply(points))
 
-        trimesh.PointCloud(points, colours).export(path, file_type=kind)
+
+def write_triangles(path: Path, mesh: Mesh) -> None:
+    """As binary STL, without trimesh, which takes longer to import than 100 meshes to write."""
+    records = np.zeros(
+        len(mesh.faces), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("", "u2")]
+    )
+    areas = mesh.area_vectors
+    records["normal"] = areas / (norm(areas.T)[:, None] + 1e-300)
+    records["corners"] = mesh.vertices.take(mesh.faces, axis=0)
+    path.write_bytes(
+        STAMP.encode().ljust(80) + len(records).to_bytes(4, "little") + records.tobytes()
+    )
 
 
 def _write_mesh(path: Path, kind: str, mesh: QuadMesh) -> None:
     if kind == "stl":
-        import trimesh
-
-        triangles = mesh.triangles()
-        solid = trimesh.Trimesh(triangles.vertices, triangles.faces, process=False)
-        path.write_bytes(STAMP.encode().ljust(80) + trimesh.exchange.stl.export_stl(solid)[80:])
+        write_triangles(path, mesh.triangles())
     else:
-        path.write_bytes(_obj(mesh).encode() if kind == "obj" else _ply(mesh))
+        path.write_bytes(_obj(mesh).encode() if kind == "obj" else _ply(mesh.vertices, mesh.faces))
 
 
 def _write_drawing(

@@ -8,13 +8,16 @@ import numpy as np
 from ..errors import ShipGenError
 from ..surface.net import Net
 from ..surface.nurbs import Nurbs
+from ..surface.sphere import Morph
 from .text import naming, read_bytes
 
 NURBS_FORMAT = 1
 _MOST_POLES = 100_000
 
 
-def nurbs_text(surface: Nurbs) -> str:
+def nurbs_text(surface: Nurbs | Morph) -> str:
+    if isinstance(surface, Morph):
+        raise ShipGenError("a .nurbs file holds a single hull's net; export this shape as STEP")
     poles = surface.net.points.transpose(1, 2, 0).tolist()
     record = {"format": NURBS_FORMAT, "seams": surface.net.seams, "deviation": surface.deviation}
     return json.dumps(record | {"poles": poles})

@@ -5,26 +5,15 @@ from math import nan
 from pathlib import Path
 
 from ..design.fleet import Fleet, Hull
-from ..errors import ShipGenError
 from ..jobs import Job, Progress, finish
 from ..report.page import report
-from .atomic import new_file, new_files, require_free
+from .atomic import earlier_files, new_file, new_files
 from .geometry import MESH_FORMATS, export
 from .tables import write_hulls
 
 CSV_FORMAT = 2
 DRAWN = 100  # by default, only this many of the best hulls get a mesh and drawings
-_OURS = re.compile(rf"hulls\.csv|report\.html|hull-\d+\.({'|'.join(MESH_FORMATS)})")
-
-
-def earlier_results(folder: Path, overwrite: bool) -> list[Path]:
-    """The files of an earlier run in `folder`, refusing to go on unless they may be replaced."""
-    if folder.exists() and not folder.is_dir():
-        raise ShipGenError(f"{folder} is a file, not a folder")
-    earlier = [file for file in sorted(folder.glob("*"))[::-1] if _OURS.fullmatch(file.name)]
-    for file in earlier:
-        require_free(file, overwrite)
-    return earlier
+OURS = re.compile(rf"hulls\.csv|report\.html|hull-\d+\.({'|'.join(MESH_FORMATS)})")
 
 
 def measures(hull: Hull) -> dict[str, float]:
@@ -41,7 +30,7 @@ def measures(hull: Hull) -> dict[str, float]:
 
 def saving(fleet: Fleet, folder: Path, kind: str, drawn: int, overwrite: bool) -> Job[None]:
     """Nothing in `folder` changes until every new file is complete."""
-    earlier = earlier_results(folder, overwrite)
+    earlier = earlier_files(folder, OURS, overwrite)
     rows = [measures(hull) | {"shipgen_format": CSV_FORMAT} for hull in fleet.hulls]
     shown = fleet.hulls[:drawn]
     with new_files(folder, replacing=earlier) as draft:

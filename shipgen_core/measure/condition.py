@@ -34,6 +34,9 @@ class Condition:
     tcg: float = option(0.0, "its distance to port", unit="m", range=(-1e4, 1e4))
     flooding: float = option(90.0, "heel at which openings flood", unit="degrees", range=(1, 90))
     water: str = option("sea", "the water, at 15 °C", choices=tuple(WATERS))
+    form_factor: float | None = option(
+        None, "1 + k, from `cfd` or a tank (default: estimated)", range=(0.8, 10)
+    )
     speeds: Sequence[float] | None = None
     outlines: bool = False  # also the waterline and the sectional areas
     curves: bool = False  # and the hydrostatic table and large-angle stability too

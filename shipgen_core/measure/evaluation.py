@@ -114,7 +114,7 @@ def evaluate_slices(slices: Slices, draft: float, depth: float, condition: Condi
         speeds = DEFAULT_FROUDE_NUMBERS * np.sqrt(GRAVITY * length)
     else:
         speeds = np.ravel(condition.speeds).astype(float)
-    resistance, notes = powering(wet, afloat, kg, speeds, water)
+    resistance, notes = powering(wet, afloat, kg, speeds, water, condition.form_factor)
     if afloat.km <= kg:
         notes.insert(
             0, f"GM is {afloat.km - kg:.3g} m: the hull does not float upright with this KG"

@@ -61,10 +61,18 @@ def _ranges(wet: Slices, afloat: Hydrostatics, forces: Drag, froude: Array) -> l
 
 
 def powering(
-    wet: Slices, afloat: Hydrostatics, kg: float, speeds: Array, water: Water
+    wet: Slices,
+    afloat: Hydrostatics,
+    kg: float,
+    speeds: Array,
+    water: Water,
+    form_factor: float | None,
 ) -> tuple[tuple[Resistance, ...], list[str]]:
     """At each of the positive speeds, m/s; and notes on whatever is out of range."""
-    forces, froude = drag(wet, afloat, speeds, water), speeds / np.sqrt(GRAVITY * afloat.lwl)
+    forces, froude = (
+        drag(wet, afloat, speeds, water, form_factor),
+        speeds / np.sqrt(GRAVITY * afloat.lwl),
+    )
     notes, planing = _ranges(wet, afloat, forces, froude), np.full(len(speeds), np.nan)
     if speeds.min() * afloat.lwl < 1e6 * water.viscosity:
         notes.append("below a Reynolds number of a million, laminar flow may lower the friction")

@@ -116,7 +116,14 @@ def _total(parts: Holtrop, length: Array) -> Array:
 
 
 @quietly
-def drag(wet: Slices, afloat: Hydrostatics, speeds: Array, water: Water) -> Drag:
+def drag(
+    wet: Slices,
+    afloat: Hydrostatics,
+    speeds: Array,
+    water: Water,
+    measured_factor: float | None = None,
+) -> Drag:
+    """A form factor 1 + k from a tank or CFD replaces the estimate, and includes the transom."""
     pressure, k0 = 0.5 * water.density * speeds**2, GRAVITY / speeds**2
     hulls, sources, parts = wet.hulls(), [], []
     for hull, y in hulls:
@@ -140,4 +147,6 @@ def drag(wet: Slices, afloat: Hydrostatics, speeds: Array, water: Water) -> Drag
         wave = wave ** (1 - share) * holtrop(tame, speeds, water).wave ** share
         referee = _total(holtrop(measured, speeds, water), measured.length)
     friction, form, transom, roughness = np.sum(parts, axis=0)
+    if measured_factor is not None:
+        form, transom = (measured_factor - 1) * friction, 0 * transom
     return Drag(wave, friction, form, transom, roughness, referee, measured)

@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..design.fleet import Fleet
 from ..jobs import Job, Progress
 from ..measure.condition import Condition
@@ -28,7 +31,7 @@ def paragraph(words: str, style: str = "") -> str:
     return f'<p class="{style}">{escape(words)}</p>'
 
 
-def _table(table: summary.Table, linked: int = 0) -> str:
+def html_table(table: summary.Table, linked: int = 0) -> str:
     header, *rows = ([escape(cell) for cell in row] for row in table)
     for row in rows[:linked]:
         row[0] = f'<a href="#hull-{row[0]}">{row[0]}</a>'
@@ -36,10 +39,13 @@ def _table(table: summary.Table, linked: int = 0) -> str:
     return f"<table><tr><th>{'</th><th>'.join(header)}</th></tr>{body}</table>"
 
 
+def image(rendered: NDArray[np.uint8]) -> str:
+    return f'<img alt="Bow view" src="data:image/png;base64,{b64encode(png(rendered)).decode()}">'
+
+
 def picture(hull: Subject, draft: float) -> str:
     """A view from below the bow."""
-    data = b64encode(png(render(hull.mesh, draft, 42, -14, (760, 300), hull.closed))).decode()
-    return f'<img alt="Bow view" src="data:image/png;base64,{data}">'
+    return image(render(hull.mesh, draft, 42, -14, (760, 300), hull.closed))
 
 
 def section(number: int, hull: Subject, e: Evaluation, marked: bool = False) -> str:
@@ -61,14 +67,14 @@ def section(number: int, hull: Subject, e: Evaluation, marked: bool = False) -> 
         f'<div class="lines">{hull.lines_plan(e.draft).svg()}</div>'
         f'<div class="plots">{"".join(curves)}</div>{"".join(notes)}'
         f"<details{' open' * (not marked)}><summary>Tables</summary>"
-        f"{''.join(map(_table, tables))}</details></section>"
+        f"{''.join(map(html_table, tables))}</details></section>"
     )
 
 
 def report(fleet: Fleet, drawn: int) -> Job[str]:
     """The ranked table and the trade-off, and a section on each of the best `drawn` hulls."""
     parts = [*map(paragraph, summary.provenance(fleet)), paragraph(fleet.shortfall, "warning")]
-    parts.append(_table(summary.ranking(fleet), drawn))
+    parts.append(html_table(summary.ranking(fleet), drawn))
     if len(fleet.hulls) > 1:
         trade_off = plots.trade_off([hull.evaluation for hull in fleet.hulls[:_PLOTTED]])
         words = "A filled point is a hull that no other beats in drag, GM and MaxBox at once."

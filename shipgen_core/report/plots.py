@@ -62,12 +62,15 @@ class _Plot:
         )
         return _LEFT + (_RIGHT - _LEFT) * across, _BOTTOM - (_BOTTOM - _TOP) * up
 
-    def line(self, x: ArrayLike, y: ArrayLike, style: str, named: bool = False) -> None:
+    def line(
+        self, x: ArrayLike, y: ArrayLike, style: str, name: str = "", right: bool = False
+    ) -> None:
         self.elements.append(_stroke(*self.place(x, y), style))
-        if named:
+        if name:
+            left, anchor = (_RIGHT - 8, "end") if right else (_LEFT + 8, "start")
             self._named += 1
             self.elements.append(
-                svg.text(_LEFT + 8, _TOP + 13 * self._named, style, "start", _PENS[style][0])
+                svg.text(left, _TOP + 13 * self._named, name, anchor, _PENS[style][0])
             )
 
     def svg(self, title: str) -> str:
@@ -84,7 +87,7 @@ def drag_curve(points: Sequence[Resistance], marked: Resistance | None) -> str:
     plot = _Plot("speed, knots", [0, knots[-1]], f"resistance, {unit}", [0, greatest / newtons])
     for name, values in zip(names, forces, strict=True):
         if (values > 0.01 * greatest).any():
-            plot.line(knots[values >= 0], values[values >= 0] / newtons, name, named=True)
+            plot.line(knots[values >= 0], values[values >= 0] / newtons, name, name)
     for point in [marked] if marked else points:
         x, y = plot.place(point.speed / KNOT, point.total / newtons)
         plot.elements.append(svg.circle(float(x), float(y), 2.5, _INK))
@@ -120,3 +123,26 @@ def trade_off(evaluations: Sequence[Evaluation]) -> list[str]:
             plot.elements += [svg.text(x + 5, y - 4, str(row), "start")] * (row < 30)
         plots.append(plot.svg("Trade-off"))
     return plots
+
+
+def distributions(name: str, samples: Sequence[Array]) -> str:
+    """A histogram of forces in N for each round; of many, the first and the latest."""
+    top = max(np.percentile(sample, 98) for sample in samples)
+    unit, newtons = ("kN", 1000) if top > 5000 else ("N", 1)
+    edges = np.linspace(min(map(np.min, samples)), top * (1 + 1e-9), 31) / newtons
+    shares = [100 * np.histogram(s / newtons, edges)[0] / len(s) for s in samples]
+    plot, pens = _Plot(f"{name}, {unit}", edges, "designs, %", [0, np.max(shares)]), list(PARTS)
+    for number in sorted({0, *range(len(samples))[1 - len(pens) :]}):
+        steps = np.pad(np.repeat(shares[number], 2), 1)
+        plot.line(np.repeat(edges, 2), steps, pens.pop(0), f"round {number + 1}", right=True)
+    return plot.svg("Distributions")
+
+
+def by_round(label: str, values: Sequence[float]) -> str:
+    rounds = np.arange(1, len(values) + 1)
+    plot = _Plot("round", [0, max(len(values), 5)], label, [0, *values])
+    plot.line(rounds, values, "total")
+    plot.elements += [
+        svg.circle(x, y, 2.5, _INK) for x, y in np.transpose(plot.place(rounds, values))
+    ]
+    return plot.svg(label)

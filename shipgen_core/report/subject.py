@@ -12,6 +12,7 @@ from ..surface.mesh import Mesh
 from ..surface.nurbs import Nurbs
 from ..surface.slices import Slices
 from ..surface.slicing import slice_hulls
+from ..surface.sphere import Morph
 from ..survey.axes import OUR_AXES
 from ..survey.shape import Shape, survey
 from .lines import Sheet, lines_plan
@@ -48,7 +49,7 @@ def _welded(shape: Shape) -> Mesh:
 
 
 def subject(hull: Hullform | Shape, quads: int = 6000) -> Subject:
-    if isinstance(hull, Nurbs):
+    if isinstance(hull, Nurbs | Morph):
         surface = mesh(hull, quads)
         hull = survey(surface.vertices, surface.faces, OUR_AXES)
     if isinstance(hull, Shape):

@@ -13,9 +13,10 @@ from .loft import HullLoft
 from .mesh import Mesh
 from .nurbs import Nurbs
 from .quads import QuadMesh, close, sample
+from .sphere import Morph
 from .spline import clamped, subdivided
 
-Hullform = ArrayLike | Nurbs
+Hullform = ArrayLike | Nurbs | Morph
 DEFAULT_QUADS = 9800
 QUADS = Option("the most quads in a mesh", range=(500, 2_000_000), whole=True)
 POINTS = Option("the number of points", range=(1, 10_000_000), whole=True)
@@ -29,8 +30,13 @@ _CAGE_TOLERANCE, _CAGE_POLES = 1e-3, 330
 
 
 def quad_mesh(hull: Hullform, quads: int = DEFAULT_QUADS) -> QuadMesh:
-    """A closed mesh of at most so many quads, with its vertices on the hull."""
+    """A closed mesh of at most so many quads, with its vertices on the hull.
+
+    A morphed sphere keeps the quads that it has.
+    """
     QUADS.check("quads", quads)
+    if isinstance(hull, Morph):
+        return hull.quad_mesh()
     if isinstance(hull, Nurbs):
         return close(hull.resampled(int(0.5 * quads - 3 * quads**0.5)))
     table = as_sound_hull(hull)
@@ -40,6 +46,8 @@ def quad_mesh(hull: Hullform, quads: int = DEFAULT_QUADS) -> QuadMesh:
 
 def cage(hull: Hullform) -> QuadMesh:
     """A few hundred quads whose Catmull-Clark surface, with their creases, lies on the hull."""
+    if isinstance(hull, Morph):
+        return hull.quad_mesh()
     if isinstance(hull, Nurbs):
         return close(hull.resampled(_CAGE_POLES - 50, subdivided), cage=True)
     loft = HullLoft(as_sound_hull(hull))
@@ -48,10 +56,10 @@ def cage(hull: Hullform) -> QuadMesh:
     )
 
 
-def nurbs(hull: Hullform, tolerance: float = TOLERANCE) -> Nurbs:
+def nurbs(hull: Hullform, tolerance: float = TOLERANCE) -> Nurbs | Morph:
     """Patches within a tolerance, as a share of the length, of the exact surface."""
     _TOLERANCE.check("tolerance", tolerance)
-    if isinstance(hull, Nurbs):
+    if isinstance(hull, Nurbs | Morph):
         return hull
     loft = HullLoft(table := as_sound_hull(hull))
     girth = np.clip(table[0, [COLUMN["Bd"], COLUMN["Dd"]]].min(), 0.01, None)
@@ -65,9 +73,9 @@ def nurbs(hull: Hullform, tolerance: float = TOLERANCE) -> Nurbs:
     return Nurbs(net, deviation)
 
 
-def shell(hull: Hullform, thickness: float) -> list[Nurbs]:
+def shell(hull: Hullform, thickness: float) -> list[Nurbs | Morph]:
     """The outside of a shell so many m thick, and the cavity to cut from it."""
-    if isinstance(hull, Nurbs):
+    if isinstance(hull, Nurbs | Morph):
         raise ShipGenError("a shell needs a parametric hull, such as a fit's parameters")
     table = as_sound_hull(hull)
     length = float(table[0, 0])
@@ -82,7 +90,7 @@ def shell(hull: Hullform, thickness: float) -> list[Nurbs]:
 
 def mesh(hull: Hullform, quads: int = DEFAULT_QUADS) -> Mesh:
     """The quad mesh, as triangles."""
-    return quad_mesh(hull, quads).triangles()
+    return hull.triangles() if isinstance(hull, Morph) else quad_mesh(hull, quads).triangles()
 
 
 def point_cloud(hull: Hullform, count: int = 2500, seed: int = 0) -> Array:

@@ -27,6 +27,16 @@ class Mesh:
         a, b, c = (self.vertices.take(corner, axis=0).T for corner in self.faces.T)
         return 0.5 * cross(b - a, c - a).T
 
+    @property
+    def area(self) -> float:
+        return float(norm(self.area_vectors.T).sum())
+
+    @property
+    def volume(self) -> float:
+        """Of a closed mesh; negative if it faces inwards."""
+        corners = self.vertices[self.faces[:, 0]] - self.vertices[0]
+        return float(np.einsum("fk,fk->", corners, self.area_vectors)) / 3
+
     def scatter(self, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
         """(count, 3) points spread uniformly over the surface, and the unit normals there."""
         vectors = self.area_vectors

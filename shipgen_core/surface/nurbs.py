@@ -41,6 +41,10 @@ class Nurbs:
     deviation: float
 
     @property
+    def length(self) -> float:
+        return self.net.length
+
+    @property
     def patches(self) -> list[Patch]:
         """Both sides, and the bottom, transom and deck. Neighbours share their edge's poles."""
         poles, found = self.net.points.transpose(1, 2, 0), []

@@ -1,6 +1,6 @@
 """How a hull lies in its file: its units, axes and centre plane, read from points on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,6 +37,10 @@ class Reading:
         check_options(self)
         if self.up and self.bow and self.up[-1] == self.bow[-1]:
             raise ShipGenError(f"up and bow cannot both lie along {self.up[-1]}")
+
+    def of(self, kind: str) -> "Reading":
+        """Only a hull's shape shows its axes, so any other body has ours unless told otherwise."""
+        return self if kind == "hull" else replace(self, up=self.up or "z", bow=self.bow or "x")
 
 
 OUR_AXES = Reading(units="m", up="z", bow="x")

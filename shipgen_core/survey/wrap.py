@@ -11,6 +11,7 @@ from ..surface.mesh import cross
 from ..surface.net import Net, rising
 from ..surface.nurbs import Nurbs
 from ..surface.slices import norm
+from ..surface.sphere import Morph
 from ..surface.spline import clamped, fitting
 from .axes import Axes
 from .scan import Scan, nearest, rough_side
@@ -29,7 +30,7 @@ _NUDGE, _CHUNK = 1e-5, 8000
 class Wrap:
     """A fitted surface, with the keel line at z = 0, and the points that it was fitted to."""
 
-    surface: Nurbs
+    surface: Nurbs | Morph
     points: Array  # (n, 3)
     deviations: Array  # (n,) m, positive outside the surface
     rms: float
@@ -177,6 +178,22 @@ def _floor(poles: Array, points: Array, keel: float, noise: float) -> Array:
     return np.where(near.sum(axis=-1) > 2, points[2].min() - _SAG, keel)
 
 
+def judged(gaps: Array, length: float, scan: Scan) -> tuple[float, float, tuple[str, ...]]:
+    """The RMS and the greatest of the gaps, less strays, and warnings; unless the fit is bad."""
+    far = np.abs(gaps) > 0.005 * length
+    astray = far & (np.abs(gaps) > 6 * np.median(np.abs(gaps)))
+    rms = float(np.sqrt(np.mean(gaps[~astray] ** 2)))
+    if astray.mean() > 0.15 or rms > 0.006 * length:
+        raise ShipGenError(
+            f"no hull fits these points: {far.mean():.0%} lie far from the best; "
+            "remove superstructure and clutter, or check --up"
+        )
+    notes = list(scan.axes.doubts)
+    if astray.mean() > 0.005:
+        notes.append(f"{astray.mean():.1%} of the points lie far from the surface")
+    return rms, float(np.abs(gaps[~astray]).max()), tuple(notes)
+
+
 def wrap(scan: Scan) -> Job[Wrap]:
     """One symmetric, closed surface with a flat transom and a deck that is straight across."""
     length = float(np.ptp(scan.even[0]))
@@ -214,18 +231,8 @@ def wrap(scan: Scan) -> Job[Wrap]:
         yield Progress("Fitting a surface", 1, 1)
         parts.append(_match(net.points, _folded(shown[start : start + _CHUNK].T, 0)).gap)
     gaps = np.concatenate(parts)
-    far = np.abs(gaps) > 0.005 * length
-    astray = far & (np.abs(gaps) > 6 * np.median(np.abs(gaps)))
-    rms = float(np.sqrt(np.mean(gaps[~astray] ** 2)))
-    if astray.mean() > 0.15 or rms > 0.006 * length:
-        raise ShipGenError(
-            f"no single hull fits these points: {far.mean():.0%} lie far from the best; "
-            "remove other hulls, superstructure and clutter, or check --up"
-        )
-    notes = list(scan.axes.doubts)
-    if astray.mean() > 0.005:
-        notes.append(f"{astray.mean():.1%} of the points lie far from the surface")
-    surface = Nurbs(net, float(np.abs(gaps[~astray]).max()))
+    rms, deviation, notes = judged(gaps, length, scan)
+    surface = Nurbs(net, deviation)
     return Wrap(
         surface,
         shown,
@@ -233,5 +240,5 @@ def wrap(scan: Scan) -> Job[Wrap]:
         rms,
         replace(scan.axes, centre=scan.axes.centre + origin[1]),
         origin[2],
-        tuple(notes),
+        notes,
     )

@@ -1,16 +1,15 @@
 """Draw and label a data set, a shard at a time, on all cores."""
 
 import json
-import multiprocessing
-import signal
+from contextlib import closing
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ..arrays import read_arrays
+from ..batches import LOCAL, Workers, spread
 from ..diffusion.model import SPACES
 from ..errors import ShipGenError
 from ..files.atomic import new_file
@@ -80,12 +79,7 @@ def _make_shard(recipe: Recipe, index: int) -> tuple[Array, Array, Array]:
     return hulls, labels, rejects
 
 
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
-    threadpool_limits(1)
-
-
-def make_dataset(folder: Path, recipe: Recipe) -> Job[None]:
+def make_dataset(folder: Path, recipe: Recipe, workers: Workers = LOCAL) -> Job[None]:
     """Write the shards that `folder` still lacks. The result does not depend on interruptions."""
     if not (folder / _MANIFEST).exists():
         with new_file(folder / _MANIFEST) as stream:
@@ -97,15 +91,12 @@ def make_dataset(folder: Path, recipe: Recipe) -> Job[None]:
     missing = [index for index in range(recipe.shards) if not _shard_path(folder, index).exists()]
     present = recipe.shards - len(missing)
     yield Progress("Labelling hulls", present, recipe.shards)
-    if missing:
-        workers = min(len(missing), multiprocessing.cpu_count())
-        with multiprocessing.get_context("spawn").Pool(workers, _start_worker) as pool:
-            # Only this process writes, so ending the workers can leave no scratch file behind.
-            shards = pool.imap(partial(_make_shard, recipe), missing)
-            for made, (index, shard) in enumerate(zip(missing, shards, strict=True), 1):
-                with new_file(_shard_path(folder, index)) as stream:
-                    np.savez(stream, hulls=shard[0], labels=shard[1], rejects=shard[2])
-                yield Progress("Labelling hulls", present + made, recipe.shards)
+    # Only this process writes, so ending the workers can leave no scratch file behind.
+    with closing(spread(partial(_make_shard, recipe), missing, workers)) as shards:
+        for made, (number, shard) in enumerate(shards, 1):
+            with new_file(_shard_path(folder, missing[number])) as stream:
+                np.savez(stream, hulls=shard[0], labels=shard[1], rejects=shard[2])
+            yield Progress("Labelling hulls", present + made, recipe.shards)
 
 
 def _read_recipe(folder: Path) -> Recipe:

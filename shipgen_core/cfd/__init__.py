@@ -1,0 +1,1 @@
+"""Viscous flow round a body, by OpenFOAM."""

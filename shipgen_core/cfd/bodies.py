@@ -1,0 +1,38 @@
+"""What goes into the stream: a hull as a double body, or any body wholly immersed."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import ShipGenError
+from ..hull.parameters import Array
+from ..measure.condition import Condition
+from ..measure.evaluation import evaluate
+from ..measure.hydrostatics import wetted_area
+from ..surface.forms import mesh
+from ..survey.shape import Shape
+from ..survey.solid import Solid, solid
+from .case import Body
+
+_QUADS = 30_000
+
+
+def immersed(body: Solid) -> Body:
+    surface = body.surface
+    return Body(surface, None, body.symmetric, float(np.ptp(surface.vertices[:, 0])), surface.area)
+
+
+def body_of(hull: Array | Shape, kind: str, condition: Condition, angle: float) -> Body:
+    """From parameters or an imported shape. A hull floats as the condition says."""
+    outer = solid(hull) if isinstance(hull, Shape) else Solid(mesh(hull, _QUADS), True)
+    if kind == "body":
+        if condition != Condition():
+            raise ShipGenError("a body is wholly immersed, so it has no draft")
+        return immersed(outer)
+    if angle:
+        raise ShipGenError("a double body is level; for an angle of attack, add --kind body")
+    (e,) = evaluate(hull, **vars(condition) | {"speeds": [1.0]})
+    area = e.wetted_area
+    if isinstance(hull, Shape):  # the flow meets a transom, whether or not the file has one
+        area = float(wetted_area(replace(hull.slices(e.draft).below(e.draft), plated=True)))
+    return Body(outer.surface, e.draft, outer.symmetric, e.lwl, area)

@@ -1,0 +1,39 @@
+"""Improve a model on its own best designs, round by round. Run it again to resume."""
+
+import argparse
+import json
+from pathlib import Path
+
+from ..batches import Workers
+from ..cfd.case import Flow
+from ..files.briefs import SPEED_HELP
+from ..improve.settings import Loop
+from .arguments import add_options, given_options, require_torch, speed
+from .terminal import table, watch
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    shipped = "a file, or the shipped GAN (clouds, the default) or diffusion model (fair)"
+    add("--model", default="clouds", help=shipped)
+    add("--out", type=Path, default=Path("improved"), help="the run's folder (default: improved)")
+    add("--speed", type=speed, help=f"{SPEED_HELP} (default: Fn 0.28)")
+    for settings in (Loop, Flow, Workers):
+        add_options(parser, settings)
+    add("--json", action="store_true", help="print one list, an object per round")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    loop = Loop(**given_options(arguments, Loop), speed=arguments.speed)
+    flow, workers = (kind(**given_options(arguments, kind)) for kind in (Flow, Workers))
+    require_torch()
+    from ..improve.loop import improve
+    from ..improve.rounds import describe, records, tables
+
+    terms, rounds = watch(improve(arguments.model, arguments.out, loop, flow, workers))
+    if arguments.json:
+        print(json.dumps(records(rounds)))
+    else:
+        print(describe(terms), *map(table, tables(rounds)), sep="\n\n")
+        print(f"\nWrote {arguments.out / 'model.npz'}; open {arguments.out / 'report.html'}")
+    return 0

@@ -1,0 +1,1 @@
+"""The loop that improves a model on the designs that physics has validated."""

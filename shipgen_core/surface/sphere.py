@@ -1,0 +1,103 @@
+"""A sphere of quads, laid out as the six faces of a box, and the bodies that it morphs into."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ..hull.parameters import Array, Indices
+from .mesh import Mesh, cross
+from .nurbs import Patch
+from .quads import QuadMesh
+from .slices import norm
+
+CELLS = (40, 20, 16)  # along x, y and z
+_FACES = ("aft", "fore", "starboard", "port", "bottom", "top")
+_FOLDED = 0.005  # of the area: the most that may face against its surroundings
+_CREASE = np.cos(np.radians(40))
+
+
+@dataclass(frozen=True)
+class Sphere:
+    places: Array  # (v, 3): the vertices, on the box from -1 to 1
+    grids: tuple[Indices, ...]  # each face's vertices; its two directions cross to point outwards
+    quads: Indices  # (f, 4)
+    neighbours: Indices  # (4, v); a corner, which has three, is its own fourth
+    mirror: Indices  # (v,) across y = 0
+
+    def areas(self, points: Array) -> Array:
+        """(3, v): eight times the outward vector area round each of the vertices, at (3, v)."""
+        a, b, c, d = (points.take(corner, axis=1) for corner in self.quads.T)
+        areas = np.repeat(cross(c - a, d - b), 4, axis=1)
+        return np.array([np.bincount(self.quads.ravel(), axis) for axis in areas])
+
+    def normals(self, points: Array) -> Array:
+        sums = self.areas(points)
+        return sums / (norm(sums) + 1e-30)
+
+
+@cache
+def sphere(cells: tuple[int, int, int] = CELLS) -> Sphere:
+    lattice = np.indices(np.add(cells, 1)).transpose(1, 2, 3, 0)
+    outside = ((lattice == 0) | (lattice == cells)).any(axis=-1)
+    number = np.cumsum(outside).reshape(outside.shape) - 1
+    grids = (
+        *(number[0].T, number[-1]),
+        *(number[:, 0], number[:, -1].T),
+        *(number[:, :, 0].T, number[:, :, -1]),
+    )
+    quads = np.vstack(
+        [np.dstack([g[:-1, :-1], g[1:, :-1], g[1:, 1:], g[:-1, 1:]]).reshape(-1, 4) for g in grids]
+    )
+    order = quads.ravel().argsort(kind="stable")
+    start, end = quads.ravel()[order], np.roll(quads, -1, axis=1).ravel()[order]
+    neighbours = np.tile(np.arange(outside.sum()), (4, 1))
+    neighbours[np.arange(len(start)) - np.searchsorted(start, start), start] = end
+    return Sphere(
+        2 * lattice[outside] / cells - 1, grids, quads, neighbours, number[:, ::-1][outside]
+    )
+
+
+@dataclass(frozen=True)
+class Morph:
+    """A closed body: the (v, 3) places of the sphere's vertices, in m."""
+
+    vertices: Array
+
+    @property
+    def length(self) -> float:
+        return float(np.ptp(self.vertices[:, 0]))
+
+    def fault(self) -> str | None:
+        """Why it is no sound surface, if it is not."""
+        ball, points = sphere(), self.vertices.T
+        if not np.isfinite(points).all():
+            return "some of its vertices are not finite"
+        a, b, c, d = (points.take(corner, axis=1) for corner in ball.quads.T)
+        own, around = cross(c - a, d - b), ball.areas(points)[:, ball.quads].sum(axis=2)
+        folded = norm(own) @ ((own * around).sum(axis=0) < 0) / norm(own).sum()
+        sound = folded < _FOLDED and (own * (a + c)).sum() > 0
+        return None if sound else "the surface folds through itself"
+
+    def triangles(self) -> Mesh:
+        return self.quad_mesh(creased=False).triangles()
+
+    def quad_mesh(self, creased: bool = True) -> QuadMesh:
+        """Each quad splits along its shorter diagonal, so that mirror images split alike."""
+        quads, none = sphere().quads, np.zeros((0, 2), dtype=np.intp)
+        a, b, c, d = (self.vertices.take(corner, axis=0).T for corner in quads.T)
+        faces = np.where((norm(d - b) < norm(c - a))[:, None], np.roll(quads, -1, axis=1), quads)
+        if not creased:
+            return QuadMesh(self.vertices, faces, none, none[:, 0])
+        normals = cross(c - a, d - b)
+        normals = np.repeat(normals / (norm(normals) + 1e-300), 4, axis=1)
+        edges = np.sort(np.dstack([quads, np.roll(quads, -1, axis=1)]).reshape(-1, 2), axis=1)
+        first, second = np.lexsort(edges.T).reshape(-1, 2).T
+        sharp = (normals[:, first] * normals[:, second]).sum(axis=0) < _CREASE
+        return QuadMesh(self.vertices, faces, edges[first[sharp]], none[:, 0])
+
+    @property
+    def patches(self) -> list[Patch]:
+        """Six NURBS patches, with the vertices as poles so that none can overshoot a crease."""
+        grids = zip(_FACES, sphere().grids, strict=True)
+        return [Patch(name, self.vertices[grid]) for name, grid in grids]
