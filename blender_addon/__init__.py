@@ -3,11 +3,12 @@
 import bpy
 
 from . import live, overlay, panels, properties
-from .operators import base, convert, files, generate, shape
+from .operators import base, clouds, convert, files, generate, shape
 
 _CLASSES = (
     *properties.CLASSES,
     *generate.CLASSES,
+    *clouds.CLASSES,
     *shape.CLASSES,
     *convert.CLASSES,
     *files.CLASSES,

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-_HOMES = dict.fromkeys(("documents", "hulls", "results", "surfaces"), "shipgen_addon")
+_HOMES = dict.fromkeys(("clouds", "documents", "hulls", "results", "surfaces"), "shipgen_addon")
 
 
 def __getattr__(name: str) -> Any:

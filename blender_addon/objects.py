@@ -129,7 +129,7 @@ def add_hull(context: Context, name: str, hull: Array, place: Matrix, quads: Any
     return obj
 
 
-def berths(context: Context, hulls: list[Array]) -> list[Matrix]:
+def berths(context: Context, hulls: list[Any]) -> list[Matrix]:
     """Places side by side at the 3D cursor, beyond any hulls that are there."""
     metres, cursor = geometry.unit(context), context.scene.cursor.location
     context.view_layer.update()

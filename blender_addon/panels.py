@@ -70,6 +70,14 @@ def _brief_panel(label: str) -> type:
     return _subpanel("SHIPGEN_PT_generate", label, draw)
 
 
+def _draw_learned(self: Panel, context: Context) -> None:
+    _fields(self.layout, context.scene.shipgen, settings.CLOUD)
+    self.layout.prop(context.scene.shipgen, "model")
+    row = self.layout.row(align=True)
+    row.operator("shipgen.sample")
+    row.operator("shipgen.morph")
+
+
 class SHIPGEN_UL_hulls(UIList):
     def draw_item(
         self,
@@ -207,6 +215,7 @@ class SHIPGEN_PT_files(_Tab, Panel):
 CLASSES = (
     SHIPGEN_PT_generate,
     *map(_brief_panel, ("Objectives", "Advanced")),
+    _subpanel("SHIPGEN_PT_generate", "Learned Shapes", _draw_learned),
     SHIPGEN_UL_hulls,
     SHIPGEN_PT_candidates,
     SHIPGEN_PT_results,

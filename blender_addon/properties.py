@@ -156,6 +156,10 @@ class SceneSettings(PropertyGroup):
     __annotations__ = {
         "preset": blender_property(settings.PRESET, update=_use_preset),
         **declared(settings.GENERATE),
+        **declared(settings.CLOUD),
+        "model": props.StringProperty(
+            name="Model", description=settings.MODEL_HELP, subtype="FILE_PATH"
+        ),
         "quads": props.IntProperty(
             name="Quads",
             description="The most quads in a new mesh",

@@ -75,3 +75,15 @@ def shipgen(capsys, tmp_path, monkeypatch):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def gliders(tmp_path_factory):
+    """A folder of ten bodies, and a tiny cloud model of them."""
+    folder = tmp_path_factory.mktemp("gliders")
+    meshes, model = str(folder / "meshes"), str(folder / "model.npz")
+    assert not main(["cloud", "family", "--family", "gliders", "--count", "10", "--out", meshes])
+    assert not main(
+        ["cloud", "train", meshes, "--kind", "body", "--effort", "0.005", "--out", model]
+    )
+    return Path(meshes), Path(model)

@@ -38,7 +38,9 @@ def run_tests(host, file, folder, **variables):
     # As it shuts down, the bpy 4.2 module crashes if any class was ever registered, by anyone.
     abrupt = "-uc", "import os, pytest; os._exit(pytest.main())"
     start = abrupt if host == "blender-4.2" else ("-m", "pytest")
-    run(HOSTS / host / "bin" / "python", *start, *options, INSIDE / file, folder=folder, **variables)
+    run(
+        HOSTS / host / "bin" / "python", *start, *options, INSIDE / file, folder=folder, **variables
+    )
 
 
 @pytest.fixture(scope="module")

@@ -16,6 +16,7 @@ from shipgen_core.hull.repair import repair
 from shipgen_core.jobs import Job, Progress
 from shipgen_core.measure.evaluation import Evaluation
 from shipgen_core.measure.water import KNOT
+from shipgen_core.surface.sphere import Morph
 
 from .settings import Values, request_of
 
@@ -70,11 +71,13 @@ def more_like(hull: ArrayLike, condition: Values, count: int, seed: int) -> Job[
     return _designed(**request_of(own | {"count": count, "seed": seed}), like=hull)
 
 
-def beam_of(hull: Array) -> float:
+def beam_of(hull: Array | Morph) -> float:
+    if isinstance(hull, Morph):
+        return float(np.ptp(hull.vertices[:, 1]))
     return float(hull[0] * max(hull[COLUMN["Bd"]], 0.8 * hull[COLUMN["Bc"]]))
 
 
-def abreast(hulls: list[Array], clear_of: float | None) -> list[float]:
+def abreast(hulls: Sequence[Array | Morph], clear_of: float | None) -> list[float]:
     """y of each hull's centre plane, m, starting beyond `clear_of` if anything is there."""
     room = _SPACING * np.array([beam_of(hull) for hull in hulls])
     places = np.cumsum(room) - room / 2

@@ -137,6 +137,15 @@ CONDITION = (
     ),
     WATER,
 )
+CLOUD = (
+    Setting("shapes", "Shapes", "whole", 6, "How many shapes", 1, 500),
+    Setting("shape_seed", "Seed", "whole", 1, "The same seed gives the same shapes", 0, 2**31 - 1),
+    Setting(
+        "shape_length", "Length", "length", 0.0, "0 is that of the model's own shapes", high=1000
+    ),
+)
+MORPH = Setting("share", "λ", "number", 0.5, "0 is the first shape, and 1 the second", -0.5, 1.5)
+MODEL_HELP = "A file from `shipgen cloud train` or `shipgen improve`; empty for the shipped hulls"
 _GROUPS = {
     "Size": "LOA Length, Bd Beam / L, Dd Depth / L, WL Draft / D, Lb Bow taper, Ls Stern taper",
     "Midship section": "Bc Chine breadth, Beta Deadrise, Rc Bilge radius, Rk Keel radius",

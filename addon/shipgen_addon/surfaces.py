@@ -53,7 +53,7 @@ def fit(points: ArrayLike, ours: bool, parameters: bool) -> Job[Fit]:
 
 def verdict(result: Fit, parameters: bool) -> str:
     rms = result.parameter_rms if parameters and result.parameter_rms else result.rms
-    share = rms / result.surface.net.length
+    share = rms / result.surface.length
     return "; ".join(
         [
             f"the points lie {rms:.3g} m RMS ({share:.3%} of the length) from the fit",

@@ -40,13 +40,22 @@ PRESETS = {
 class Flow:
     """How a body is simulated."""
 
-    preset: str = option("quick", "how fine the mesh is", choices=tuple(PRESETS))
+    preset: str = option(
+        "fine", "of the mesh; a coarser one overstates pressure drag", choices=tuple(PRESETS)
+    )
     reynolds: float = option(1e7, "on the length in the water", range=(5e5, 1e8))
     angle: float = option(0.0, "of attack, for a body", unit="degrees", range=(-30, 30))
     time_limit: float = option(3600.0, "for each design", unit="s", range=(0.01, 1e6))
 
     def __post_init__(self) -> None:
         check_options(self)
+
+
+@dataclass(frozen=True)
+class QuickFlow(Flow):
+    """For ranking many designs."""
+
+    preset: str = option("quick", "of the mesh", choices=tuple(PRESETS))
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..errors import ShipGenError
 from ..files.atomic import new_file
 from ..jobs import Job, Progress
 from ..measure.water import friction_coefficient
@@ -103,13 +104,19 @@ def _solve(case: Path, body: Body, flow: Flow, stretch: float) -> Job[Simulation
     )
 
 
+def read_result(case: Path) -> Simulation:
+    stored = json.loads((case / _RESULT).read_bytes())
+    if stored["format"] != FORMAT:
+        raise ShipGenError(f"{case} has result format {stored['format']}; update ShipGen")
+    return Simulation(**stored["result"])
+
+
 def simulate(body: Body, flow: Flow, cases: Path) -> Job[Simulation]:
     """Raises `Failed` if this design cannot be solved. Its case is kept in `cases` either way."""
     files, stretch = case_files(body, flow)
     kept = cases / hashlib.sha256(json.dumps(files).encode()).hexdigest()[:16]
     if (kept / _RESULT).exists():
-        stored = json.loads((kept / _RESULT).read_bytes())["result"]
-        return replace(Simulation(**stored), wetted_area=body.wetted_area, case=str(kept))
+        return replace(read_result(kept), wetted_area=body.wetted_area, case=str(kept))
     openfoam.find()
     # OpenFOAM refuses a path with spaces, so the case runs elsewhere.
     with tempfile.TemporaryDirectory(prefix="shipgen-") as scratch:

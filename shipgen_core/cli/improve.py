@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from ..batches import Workers
-from ..cfd.case import Flow
+from ..cfd.case import QuickFlow
 from ..files.briefs import SPEED_HELP
 from ..improve.settings import Loop
 from .arguments import add_options, given_options, require_torch, speed
@@ -18,14 +18,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--model", default="clouds", help=shipped)
     add("--out", type=Path, default=Path("improved"), help="the run's folder (default: improved)")
     add("--speed", type=speed, help=f"{SPEED_HELP} (default: Fn 0.28)")
-    for settings in (Loop, Flow, Workers):
+    for settings in (Loop, QuickFlow, Workers):
         add_options(parser, settings)
     add("--json", action="store_true", help="print one list, an object per round")
 
 
 def run(arguments: argparse.Namespace) -> int:
     loop = Loop(**given_options(arguments, Loop), speed=arguments.speed)
-    flow, workers = (kind(**given_options(arguments, kind)) for kind in (Flow, Workers))
+    flow, workers = (kind(**given_options(arguments, kind)) for kind in (QuickFlow, Workers))
     require_torch()
     from ..improve.loop import improve
     from ..improve.rounds import describe, records, tables

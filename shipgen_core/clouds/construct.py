@@ -14,9 +14,10 @@ from ..survey.wrap import MAPPED, Wrap, judged
 from .boxed import POINTS, Box
 from .constructor import untangled
 from .model import CloudModel
+from .shrink import uncrowded
 
 _ROUNDS, _LOOSE = 10, 3  # with the modes, and then with every vertex free
-_PRIOR = np.geomspace(0.3, 0.002, _ROUNDS)  # how firmly the code keeps to the encoder's
+_PRIOR = np.geomspace(1.0, 0.05, _ROUNDS)  # how firmly the code keeps to the encoder's
 _BLUR = 5  # passes over the neighbours, for what the modes cannot make
 
 
@@ -65,7 +66,7 @@ def construct(model: CloudModel, scan: Scan) -> Job[Wrap]:
             sums = 0.2 * (sums + sums[:, ball.neighbours].sum(axis=1))
         vertices = vertices + sums[:3] / (sums[3] + 0.1)
 
-    placed = box.leave(vertices.T)
+    placed = box.leave(uncrowded(vertices).T)
     if model.constructor.symmetric:
         centre = float(placed[:, 1].mean())
         placed = 0.5 * (placed + placed[ball.mirror] * [1, -1, 1])

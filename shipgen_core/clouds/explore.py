@@ -21,7 +21,7 @@ SHARES = (-0.5, 0.0, 0.25, 0.5, 0.75, 1.0, 1.5)
 SHARE = Option("λ: 0 is the first shape, and 1 the second", range=(-0.5, 1.5))
 SEED = Option("", range=(0, 2**32 - 1), whole=True)
 _TRIES = 20  # latents for each sample, until one gives a sound mesh
-_PRIOR, _NUDGE, _STEPS = 0.02, 0.01, 12  # in the search for a shape's latent
+_PRIOR, _DAMPING, _NUDGE, _STEPS = 0.1, 1.0, 0.01, 12  # in the search for two shapes' latents
 
 
 @dataclass(frozen=True)
@@ -76,17 +76,25 @@ def sampling(model: CloudModel, count: int, seed: int, length: float | None) -> 
     return samples
 
 
-def _latent(model: CloudModel, code: Array) -> Job[Array]:
-    """The likeliest latent that gives nearly this code, by damped Gauss-Newton steps."""
+def _latents(model: CloudModel, ends: Array) -> Job[Array]:
+    """(2, LATENT) for (2, k) codes, by damped Gauss-Newton steps.
+
+    Many latents give each end. We want two whose line makes no detour through another kind of shape.
+    """
+    shares = np.linspace([1, 0], [0, 1], 5)
+    aims, trust = shares @ ends, np.array([1, 0.5, 0.5, 0.5, 1])[:, None]
     trials = np.random.default_rng(0).standard_normal((100 if model.raw else 2000, LATENT))
-    latent = trials[np.square(model.codes(model.outputs(trials)) - code).sum(axis=1).argmin()]
+    start = trials[np.square(model.codes(model.outputs(trials)) - aims[2]).sum(axis=1).argmin()]
+    latents, nudges = np.array([start, start]), _NUDGE * np.eye(LATENT + 1, LATENT)
     for step in range(_STEPS):
-        yield Progress("Finding a latent", step, _STEPS)
-        codes = model.codes(model.outputs(latent + _NUDGE * np.eye(LATENT + 1, LATENT)))
-        slopes = (codes[:-1] - codes[-1]) / _NUDGE
-        damped = slopes @ slopes.T + 10 * _PRIOR * np.eye(LATENT)
-        latent = latent + np.linalg.solve(damped, slopes @ (code - codes[-1]) - _PRIOR * latent)
-    return latent
+        yield Progress("Finding latents", step, _STEPS)
+        codes = np.array([model.codes(model.outputs(at + nudges)) for at in shares @ latents])
+        slopes = np.einsum("se,slk->elsk", shares * trust, codes[:, :-1] - codes[:, -1:]) / _NUDGE
+        slopes, gaps = slopes.reshape(2 * LATENT, -1), (trust * (aims - codes[:, -1])).ravel()
+        damped = slopes @ slopes.T + _DAMPING * np.eye(2 * LATENT)
+        pull = slopes @ gaps - _PRIOR * (latents - start).ravel()
+        latents = latents + np.linalg.solve(damped, pull).reshape(2, LATENT)
+    return latents
 
 
 @dataclass(frozen=True)
@@ -111,15 +119,14 @@ class Path:
 def path_between(
     model: CloudModel, shapes: Sequence[Shape], length: float | None = None
 ) -> Job[Path]:
-    latents, rests, lengths = [], [], []
+    made = []
     for shape in shapes:
         yield Progress("Reading", 0, 1)
-        made = yield from example(solid(shape))
-        form = form_of(made.box, made.vertices)[None]
-        latents.append((yield from _latent(model, model.constructor.project(form)[0])))
-        rests.append(form - model.constructor.decode(model.codes(model.outputs(latents[-1][None]))))
-        lengths.append(length or made.box.size[0])
-    return Path(model, np.array(latents), np.vstack(rests), np.array(lengths))
+        made.append((yield from example(solid(shape))))
+    forms = np.array([form_of(each.box, each.vertices) for each in made])
+    latents = yield from _latents(model, model.constructor.project(forms))
+    rests = forms - model.constructor.decode(model.codes(model.outputs(latents)))
+    return Path(model, latents, rests, np.array([length or each.box.size[0] for each in made]))
 
 
 def random_path(model: CloudModel, seed: int, length: float | None) -> Path:

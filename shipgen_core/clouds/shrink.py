@@ -4,6 +4,7 @@ Bodies are first stretched to fill the box from -1 to 1, so that a slender one i
 a stout one, and like parts of different bodies come to own the same vertices.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -109,14 +110,16 @@ def _dented(points: Array, normals: Array, symmetric: bool) -> Array:
     return vertices.T
 
 
-def _faired(vertices: Array) -> Array:
-    """Taubin's smoothing, which does not shrink, and plain smoothing where quads crowd and fold."""
-    ball, guides = sphere(), _guides(CELLS)
-    areas = norm(ball.areas(vertices))
-    crowded = np.clip(1 - areas / (_CROWDED * areas.mean()), 0, 0.8)
-    for step in (*[crowded] * 12, *(0.8, -0.8) * 3):
-        vertices = vertices + step * (vertices.take(guides, axis=1).mean(axis=1) - vertices)
+def _smoothed(vertices: Array, steps: Sequence[Array | float]) -> Array:
+    for step in steps:
+        vertices = vertices + step * (vertices.take(_guides(CELLS), axis=1).mean(axis=1) - vertices)
     return vertices
+
+
+def uncrowded(vertices: Array) -> Array:
+    """(3, v) vertices in the box, smoothed where quads crowd together and so tend to fold."""
+    areas = norm(sphere().areas(vertices))
+    return _smoothed(vertices, [np.clip(1 - areas / (_CROWDED * areas.mean()), 0, 0.8)] * 12)
 
 
 def shrink(points: Array, normals: Array, symmetric: bool) -> Job[Array]:
@@ -133,4 +136,4 @@ def shrink(points: Array, normals: Array, symmetric: bool) -> Job[Array]:
             vertices = _settle(
                 vertices, points[:, some], normals[:, some], stage, facing, symmetric
             )
-    return _faired(vertices).T
+    return _smoothed(uncrowded(vertices), (0.8, -0.8) * 3).T  # Taubin's steps, which do not shrink

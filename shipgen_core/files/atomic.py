@@ -61,9 +61,8 @@ def new_files(folder: Path, replacing: Iterable[Path] = ()) -> Iterator[Path]:
     draft.mkdir()
     try:
         yield draft
-        for file in replacing:
+        moved = {file.replace(folder / file.name) for file in sorted(draft.iterdir())}
+        for file in set(replacing) - moved:
             file.unlink(missing_ok=True)
-        for file in sorted(draft.iterdir()):
-            file.replace(folder / file.name)
     finally:
         shutil.rmtree(draft)

@@ -21,7 +21,7 @@ from .surfaces import read_shape
 
 FORMATS = ("stl", "obj", "step", "iges")
 OURS = re.compile(rf"report\.html|(hull|body)-\d+\.(ply|{'|'.join(FORMATS)})")
-_PICTURED = 24
+_PICTURED = 16
 
 
 def seeded(seed: int | None) -> int:

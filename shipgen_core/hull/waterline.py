@@ -93,7 +93,7 @@ def _join(bulb: Bulb, centre: Array, taper: Taper, z: Array) -> Bulge:
     if len(rows):
         scale, taper, centre = bulb.scale(z)[rows], taper[rows], centre[rows]
         breadth = np.clip(bulb.half_breadth[rows] * scale, 0, taper.inner_y)
-        nose = np.maximum(bulb.nose[rows] * scale, TINY)
+        nose = np.maximum(bulb.nose[rows] * scale, 1e-9 * taper.length)  # or a flat one is lost
         meet = taper.reach(breadth)
         tip = np.minimum(centre - nose, meet)
         breadth = np.where(tip < meet, breadth, 0)

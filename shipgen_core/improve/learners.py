@@ -15,7 +15,7 @@ from ..clouds.networks import LATENT
 from ..design.propose import raw_vectors
 from ..design.request import Request
 from ..diffusion.model import SPACES, Model, load_model, shipped_model
-from ..hull.parameters import Array
+from ..hull.parameters import HIGH, LOW, Array
 from ..jobs import Job
 from ..train import lessons
 from ..train.checkpoint import Checkpoint
@@ -39,6 +39,7 @@ class Learner(Protocol):
     def training_set(self) -> Job[Array]: ...
     def propose(self, count: int, seed: int) -> Job[Array]: ...
     def design(self, row: Array) -> Design: ...
+    def traits(self, rows: Array) -> Array: ...  # in which like designs are close
     def retrain(self, rows: Array, effort: float, seed: int) -> Job["Learner"]: ...
     def save(self, stream: IO[bytes]) -> None: ...
 
@@ -68,6 +69,9 @@ class Gan:
 
     def design(self, row: Array) -> Design:
         return shape_of(self.model, row, self.length)
+
+    def traits(self, rows: Array) -> Array:
+        return self.model.codes(rows)
 
     def retrain(self, rows: Array, effort: float, seed: int) -> Job[Learner]:
         model, plan = self.model, CONTESTS[self.model.recipe["name"]]
@@ -102,6 +106,9 @@ class Diffusion:
 
     def design(self, row: Array) -> Design:
         return np.append(self.length, row[1:])
+
+    def traits(self, rows: Array) -> Array:
+        return rows / (HIGH - LOW + 1e-9)
 
     def retrain(self, rows: Array, effort: float, seed: int) -> Job[Learner]:
         examples = lessons.Examples(rows, self.model.normaliser, np.random.default_rng(seed))

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy.cluster.vq import kmeans, vq
 
 from ..arrays import read_arrays
 from ..batches import LOCAL, Workers
@@ -15,7 +16,7 @@ from ..cfd import openfoam
 from ..cfd.case import Flow
 from ..errors import ShipGenError
 from ..files.atomic import new_file
-from ..hull.parameters import Array
+from ..hull.parameters import Array, Indices
 from ..jobs import Job, Progress, staged
 from ..measure.hydrostatics import volume
 from ..measure.water import GRAVITY
@@ -28,7 +29,7 @@ from .trials import Design, Terms, diversity, in_water, sized, trial
 FORMAT = 1
 _MANIFEST = "improve.json"
 _FROUDE = 0.28
-_MEASURED = 150  # designs of a round that show its usual size and its diversity
+_SIZED, _COMPARED = 100, 400  # designs of a round that show its usual size, and its diversity
 _SHORTLIST = 1.5  # screened designs for each one that is kept
 
 
@@ -55,7 +56,7 @@ def _claim(folder: Path, learner: Learner, loop: Loop, flow: Flow) -> None:
 
 def _terms(designs: list[Design], learner: Learner, loop: Loop) -> Terms:
     sizes, length = [], loop.length or learner.length
-    for design in designs[:_MEASURED]:
+    for design in designs[:_SIZED]:
         try:
             wet, own = in_water(design, learner.afloat)
         except ShipGenError:
@@ -69,12 +70,31 @@ def _terms(designs: list[Design], learner: Learner, loop: Loop) -> Terms:
     return Terms(learner.afloat, float(length), *given, speed, loop.drag == "total")
 
 
-def _best_first(outcomes: Outcomes) -> list[int]:
-    return sorted((n for n in outcomes if "drag" in outcomes[n]), key=lambda n: outcomes[n]["drag"])
+def _niches(traits: Array, count: int) -> Indices:
+    """Each design's cluster, by k-means."""
+    centres = kmeans(traits.astype(float), min(count, len(traits)), iter=3, seed=0)[0]
+    return vq(traits, centres)[0]
+
+
+def _best(outcomes: Outcomes, niches: Indices, count: int) -> list[int]:
+    """So many valid designs, best first: about the same share of the best in each niche."""
+    ranked = sorted(
+        (n for n in outcomes if "drag" in outcomes[n]), key=lambda n: outcomes[n]["drag"]
+    )
+    own, standing = niches[ranked], np.zeros(len(ranked))
+    for niche in set(own):
+        standing[own == niche] = np.linspace(0, 1, (own == niche).sum() + 2)[1:-1]
+    return [ranked[place] for place in sorted(standing.argsort(kind="stable")[:count])]
 
 
 def _judge(
-    folder: Path, designs: list[Design], terms: Terms, loop: Loop, flow: Flow, workers: Workers
+    folder: Path,
+    designs: list[Design],
+    niches: Indices,
+    terms: Terms,
+    loop: Loop,
+    flow: Flow,
+    workers: Workers,
 ) -> Job[Round]:
     fast, simulated = partial(trial, terms, None), partial(trial, terms, (flow, folder / "cases"))
     first, kept = (
@@ -85,19 +105,19 @@ def _judge(
     outcomes = yield from evaluated(
         folder / f"{first}.jsonl", evaluate, dict(enumerate(designs)), workers
     )
-    ranked = _best_first(outcomes)
+    best = _best(outcomes, niches, kept)
     if loop.evaluator == "screened":
-        shortlist = {n: designs[n] for n in ranked[: round(_SHORTLIST * kept)]}
+        shortlist = {n: designs[n] for n in _best(outcomes, niches, round(_SHORTLIST * kept))}
         checked = yield from evaluated(folder / "cfd.jsonl", simulated, shortlist, workers)
         outcomes |= {n: outcome for n, outcome in checked.items() if "error" in outcome}
-        ranked = _best_first(checked)
-    if not ranked:
+        best = _best(checked, niches, kept)
+    if not best:
         reason = next(outcome["error"] for outcome in outcomes.values() if "error" in outcome)
         raise ShipGenError(f"no design in {folder} is valid; the first: {reason}")
     yield Progress("Measuring diversity", 0, 1)
     valid = [n for n in outcomes if "drag" in outcomes[n]]
-    varied = diversity([sized(designs[n], terms)[0] for n in valid[:_MEASURED]])
-    return Round(outcomes, ranked[:kept], varied, [designs[n] for n in ranked[:8]])
+    varied = diversity([sized(designs[n], terms)[0] for n in valid[:_COMPARED]])
+    return Round(outcomes, best, varied, [designs[n] for n in best[:8]])
 
 
 def _proposals(path: Path, learner: Learner, count: int, seed: int) -> Job[Array]:
@@ -136,7 +156,9 @@ def improve(
         designs = list(map(learner.design, rows))
         if not rounds:
             terms = _terms(designs, learner, loop)
-        judging = _judge(here, designs, terms, loop, flow, workers)
+        judging = _judge(
+            here, designs, _niches(learner.traits(rows), loop.niches), terms, loop, flow, workers
+        )
         rounds.append((yield from staged(judging, f"Round {number + 1}", 0, 1, 1)))
     write_results(folder, terms, rounds, learner)
     return terms, rounds

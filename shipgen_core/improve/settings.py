@@ -12,6 +12,12 @@ class Loop:
     rounds: int = option(3, "with a retraining between each two", range=(1, 100), whole=True)
     count: int = option(1080, "designs in each round", range=(4, 100_000), whole=True)
     keep: float = option(0.3, "the best share of them is kept", range=(0.01, 1))
+    niches: int = option(
+        8,
+        "kinds of design, each of which keeps its own best; the paper has 1",
+        range=(1, 100),
+        whole=True,
+    )
     replace: float = option(
         0.5, "the share of the training set that they replace; the paper's is 0.1", range=(0.01, 1)
     )

@@ -9,6 +9,7 @@ From here outwards, x runs forward, y to port, and z up from the keel line.
 
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -148,12 +149,14 @@ class Slices:
         if self.sides is None or not self.partitions:
             return [(self, 0.0)]
         y = 0.5 * (self.sides[:, 1] - self.sides[:, 0])
-        reaches = y[:, -1].max(axis=1) > 1e-3 * y.max()
-        apart = ~self.joined[:-1, 1].any(axis=(1, 2)) & reaches[:-1] & reaches[1:]
-        if not apart.any():
+        reaching = np.flatnonzero(y[:, -1].max(axis=1) > 1e-3 * y.max())
+        # One tunnel may hold several planes, with lanes between them that do not reach the top.
+        clear = ~self.joined[:-1, 1].any(axis=(1, 2))
+        gaps = [a + 1 + clear[a:b].argmax() for a, b in pairwise(reaching) if clear[a:b].any()]
+        if not gaps:
             return [(self, 0.0)]
         found, volumes = [], y * self.dz[:, None] * np.gradient(self.x, axis=1)
-        for lanes in np.split(np.arange(len(y)), 1 + np.flatnonzero(apart)):
+        for lanes in np.split(np.arange(len(y)), gaps):
             centre = np.average(self.sides[lanes].mean(axis=1), weights=volumes[lanes])
             own = {"sides": self.sides[lanes], "partitions": self.partitions[lanes[0] : lanes[-1]]}
             found.append((replace(self, y=y[lanes].sum(axis=0), **own), float(centre)))  # type: ignore[arg-type]

@@ -1,7 +1,7 @@
 """A sphere of quads, laid out as the six faces of a box, and the bodies that it morphs into."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -24,6 +24,13 @@ class Sphere:
     quads: Indices  # (f, 4)
     neighbours: Indices  # (4, v); a corner, which has three, is its own fourth
     mirror: Indices  # (v,) across y = 0
+
+    @cached_property
+    def edges(self) -> tuple[Indices, Indices]:
+        """(e, 2) vertices, and the (2, e) quads on either side."""
+        ends = np.sort(np.dstack([self.quads, np.roll(self.quads, -1, axis=1)]).reshape(-1, 2))
+        halves = np.lexsort(ends.T).reshape(-1, 2).T
+        return ends[halves[0]], halves // 4
 
     def areas(self, points: Array) -> Array:
         """(3, v): eight times the outward vector area round each of the vertices, at (3, v)."""
@@ -74,7 +81,7 @@ class Morph:
         if not np.isfinite(points).all():
             return "some of its vertices are not finite"
         a, b, c, d = (points.take(corner, axis=1) for corner in ball.quads.T)
-        own, around = cross(c - a, d - b), ball.areas(points)[:, ball.quads].sum(axis=2)
+        own, around = cross(c - a, d - b), ball.areas(points).take(ball.quads.T, axis=1).sum(axis=1)
         folded = norm(own) @ ((own * around).sum(axis=0) < 0) / norm(own).sum()
         sound = folded < _FOLDED and (own * (a + c)).sum() > 0
         return None if sound else "the surface folds through itself"
@@ -90,11 +97,10 @@ class Morph:
         if not creased:
             return QuadMesh(self.vertices, faces, none, none[:, 0])
         normals = cross(c - a, d - b)
-        normals = np.repeat(normals / (norm(normals) + 1e-300), 4, axis=1)
-        edges = np.sort(np.dstack([quads, np.roll(quads, -1, axis=1)]).reshape(-1, 2), axis=1)
-        first, second = np.lexsort(edges.T).reshape(-1, 2).T
+        normals = normals / (norm(normals) + 1e-300)
+        edges, (first, second) = sphere().edges
         sharp = (normals[:, first] * normals[:, second]).sum(axis=0) < _CREASE
-        return QuadMesh(self.vertices, faces, edges[first[sharp]], none[:, 0])
+        return QuadMesh(self.vertices, faces, edges[sharp], none[:, 0])
 
     @property
     def patches(self) -> list[Patch]:

@@ -33,7 +33,7 @@ def _modes(moves: Floats, most: int, strongest: float = 0.0) -> Floats:
     strongest = strongest or max(float(strength[0]), 1e-3)
     kept = strength > _FAINTEST * strongest
     modes = ways.numpy().T[:most] * np.sqrt(strength * strongest)[:, None] / _SIZE
-    return np.pad(modes[kept], ((0, 0), (2, 0)))
+    return np.pad(modes[kept], ((0, 0), (2, 0))).astype(np.float16).astype(np.float32)  # as stored
 
 
 def decoder(forms: Floats, rng: np.random.Generator) -> Constructor:

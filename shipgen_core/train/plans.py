@@ -57,7 +57,7 @@ class Contest:
 
 CONTESTS = {
     "morph": Contest(False, (256, 256, 256), (24, 32), (256, 256), seen=16, batch=128, rate=1e-3),
-    "paper": Contest(True, (256, 512, 1025), (64, 128, 1024), (512, 256), 2500, 32, rate=1e-3),
+    "paper": Contest(True, (256, 512, 1025), (64, 128, 1024), (512, 256), 256, 32, rate=1e-3),
 }
 
 

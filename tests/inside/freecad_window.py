@@ -113,6 +113,19 @@ def script():
     button("OK").click()
     assert document.Surface.DisplacedVolume.Value > volume and document.UndoCount == steps + 1
 
+    for obj in document.Objects:
+        obj.Visibility = False
+    run("Sample")
+    yield 300
+    button("OK").click()
+    yield 300
+    run("Morph", *document.Objects[-2:])
+    yield 300
+    button("Apply").click()
+    yield from shot("shapes")
+    button("Cancel").click()
+    assert document.UndoCount == steps + 3 and document.Objects[-1].Mesh.isSolid()
+
     count = len(document.Objects)
     for name, file in (
         ("Offsets", "o.csv"),

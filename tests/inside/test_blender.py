@@ -241,6 +241,20 @@ def test_files(hull, fleet, tmp_path):
     assert e.volume == approx(1.2 * 430, rel=0.005)
 
 
+def test_learned_shapes_are_sampled_and_morphed():
+    ops.sample(shapes=2, shape_seed=3, shape_length=50)
+    pair = hulls()
+    for obj, expected in zip(pair, core.sample_clouds(2, seed=3, length=50), strict=True):
+        assert vertices(obj) == approx(expected.surface.vertices, abs=1e-4) and obj.shipgen.drag > 0
+    for share, end in enumerate(pair):
+        select(*pair)
+        ops.morph(share=share)
+        assert bpy.context.object.shipgen.volume == approx(end.shipgen.volume, rel=0.03)
+    with pytest.raises(RuntimeError, match="Select two"):
+        ops.morph()
+    assert len(hulls()) == 4
+
+
 def test_duplicates_undo_and_reopening(hull, tmp_path):
     volume, name = hull.shipgen.volume, hull.name
     bpy.ops.object.duplicate(linked=True)

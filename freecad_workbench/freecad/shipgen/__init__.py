@@ -12,6 +12,7 @@ sys.path.append(str(Path(__file__).resolve().parents[3] / "addon"))  # it holds 
 _MODULES = {
     "designs": "make_hull generate more_like repair",
     "conversions": "make_analysis make_points make_surface convert",
+    "learned": "sample morph",
     "papers": "plots hydrostatic_table lines_plan load save write",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}

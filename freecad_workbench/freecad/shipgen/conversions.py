@@ -14,6 +14,7 @@ from shipgen_core.jobs import Progress, finish
 from shipgen_core.report.deviation import colours
 from shipgen_core.surface import forms
 from shipgen_core.surface.nurbs import Nurbs
+from shipgen_core.surface.sphere import Morph
 
 from . import features, shapes
 from .features import Analysis, Hull, Surface, is_ours, one_step
@@ -40,6 +41,12 @@ def _add_points(document: Any, name: str, points: np.ndarray, place: Any) -> Any
     obj = document.addObject("Points::FeatureCustom", name)
     obj.Points, obj.Placement = Points.Points(shapes.vectors(points)), place
     return obj
+
+
+def add_mesh(document: Any, form: forms.Hullform) -> Any:
+    mesh, made = forms.mesh(form), features.stamp(document.addObject("Mesh::Feature", "Mesh"))
+    made.Mesh = Mesh.Mesh(shapes.vectors(mesh.vertices[mesh.faces]))
+    return made
 
 
 def _form(obj: Any) -> forms.Hullform | None:
@@ -94,7 +101,7 @@ def convert(
     if form is None or (to == "hull" and isinstance(form, Nurbs)):
         points, triangles = shapes.geometry(source)
         points = surfaces.points_on(points, triangles) if len(triangles) else points
-        fit = finish(surfaces.fit(points, is_ours(source), to == "hull"), show)
+        fit = finish(surfaces.fit(points, features.heads_forward(source), to == "hull"), show)
         form = fit.parameters if to == "hull" else fit.surface
         place = shapes.frame(source) * shapes.placed(
             fit.parameter_placement if to == "hull" else fit.placement
@@ -103,10 +110,12 @@ def convert(
         raise ShipGenError("no sound set of parameters comes near this shape")
     with one_step(document, "Convert"):
         if to == "mesh":
-            mesh, made = forms.mesh(form), document.addObject("Mesh::Feature", "Mesh")
-            made.Mesh = Mesh.Mesh(shapes.vectors(mesh.vertices[mesh.faces]))
+            made = add_mesh(document, form)
         elif to == "hull":
             made = features.add(document, Hull, "Hull", form)
+        elif isinstance(form, Morph):
+            made = features.stamp(document.addObject("Part::Feature", "Surface"))
+            made.Shape = (shapes.solid if to == "solid" else shapes.shell)(form)
         else:
             made = features.add(document, Surface, "Surface", forms.nurbs(form))
             made.Solid = to == "solid"

@@ -27,13 +27,11 @@ def make_hull(document: Any, parameters: ArrayLike | Mapping[str, float]) -> Any
         return features.add(document, Hull, "Hull", as_sound_hull(parameters)[0])
 
 
-def berths(document: Any, parameters: list[Array]) -> list[float]:
+def berths(document: Any, parameters: Sequence[Any]) -> list[float]:
     """y in m, side by side beyond the hulls that are there."""
-    sides = [
-        obj.Shape.BoundBox.YMax / MM
-        for obj in document.Objects
-        if features.is_ours(obj) and obj.Shape.Faces
-    ]
+    ours = filter(features.heads_forward, document.Objects)
+    boxes = [(obj.Mesh if hasattr(obj, "Mesh") else obj.Shape).BoundBox for obj in ours]
+    sides = [box.YMax / MM for box in boxes if box.isValid()]
     return hulls.abreast(parameters, max(sides, default=None))
 
 

@@ -232,7 +232,7 @@ class Analysis(Afloat):
     def hull(self, obj: Any) -> results.Hull:
         if obj.Source is None:
             raise ShipGenError("its source has been deleted")
-        return results.faces_hull(*shapes.geometry(obj.Source), ours=is_ours(obj.Source))
+        return results.faces_hull(*shapes.geometry(obj.Source), ours=heads_forward(obj.Source))
 
     def execute(self, obj: Any) -> None:
         super().execute(obj)
@@ -243,6 +243,18 @@ class Analysis(Afloat):
 
 def is_ours(obj: Any, kind: type = Afloat) -> bool:
     return isinstance(getattr(obj, "Proxy", None), kind)
+
+
+def heads_forward(obj: Any) -> bool:
+    """Whether we made it, so that its bow is known to point along its own +x."""
+    return hasattr(obj, "ShipGenFormat")
+
+
+def stamp(obj: Any) -> Any:
+    """Mark a plain object as ours."""
+    obj.addProperty("App::PropertyInteger", "ShipGenFormat", "Base", "", _READ_ONLY | _HIDDEN)
+    obj.ShipGenFormat = FORMAT
+    return obj
 
 
 def parameters_of(obj: Any) -> Array:

@@ -9,6 +9,7 @@ import Part
 from shipgen_core.errors import ShipGenError
 from shipgen_core.hull.parameters import Array, Indices
 from shipgen_core.surface.nurbs import Nurbs, Patch
+from shipgen_core.surface.sphere import Morph
 
 MM = 1000.0
 _CHORD = 1e-4  # of the size: how far a tessellation may sag
@@ -33,15 +34,15 @@ def _face(patch: Patch) -> Any:
     return surface.toShape()
 
 
-def shell(surface: Nurbs) -> Any:
+def shell(surface: Nurbs | Morph) -> Any:
     faces = Part.makeCompound([_face(patch) for patch in surface.patches])
-    faces.sewShape(1e-8 * MM * surface.net.length)
+    faces.sewShape(1e-8 * MM * surface.length)
     if len(faces.Shells) != 1 or not faces.Shells[0].isClosed():
         raise ShipGenError("the hull's patches do not close into one shell")
     return faces.Shells[0]
 
 
-def solid(surface: Nurbs) -> Any:
+def solid(surface: Nurbs | Morph) -> Any:
     return Part.Solid(shell(surface))
 
 

@@ -9,11 +9,13 @@ from typing import Any
 import FreeCAD
 import FreeCADGui
 from freecad import shipgen
-from PySide import QtCore, QtWidgets
+from PySide import QtWidgets
+from shipgen_addon import settings
 
 from shipgen_core.errors import ShipGenError
 
-from .widgets import pixmap, reporting
+from .learned import ModelPanel
+from .widgets import pixmap, progress, reporting
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,20 @@ def _generate(like: Any = None) -> None:
     FreeCADGui.Control.showDialog(Generator(like))
 
 
+def _sample() -> None:
+    document = FreeCAD.ActiveDocument or FreeCAD.newDocument()
+    FreeCADGui.Control.showDialog(
+        ModelPanel("Sample shapes", settings.CLOUD, partial(shipgen.sample, document))
+    )
+
+
+def _morph(_: Any) -> None:
+    ends = FreeCADGui.Selection.getSelection()
+    FreeCADGui.Control.showDialog(
+        ModelPanel("Morph two", (settings.MORPH,), partial(shipgen.morph, ends))
+    )
+
+
 def _move_poles(obj: Any) -> None:
     from ..features import Surface, is_ours
     from .poles import PoleEditor
@@ -76,20 +92,8 @@ def _plots(obj: Any) -> None:
 
 
 def _convert(to: str, obj: Any) -> None:
-    dialog = QtWidgets.QProgressDialog("Fitting", "Cancel", 0, 100, FreeCADGui.getMainWindow())
-    dialog.setWindowModality(QtCore.Qt.WindowModal)
-    dialog.setMinimumDuration(300)
-
-    def show(progress: Any) -> None:
-        dialog.setLabelText(progress.stage)
-        dialog.setValue(int(99 * progress.done / progress.total))
-        if dialog.wasCanceled():
-            raise ShipGenError("cancelled")
-
-    try:
+    with progress() as show:
         made = shipgen.convert(obj, to, show)
-    finally:
-        dialog.reset()
     FreeCADGui.getMainWindow().statusBar().showMessage(getattr(made, "Fit", ""), 15_000)
 
 
@@ -119,6 +123,14 @@ _GROUPS = (
         Command(
             "Repair", "Repair Hull", "Mend the rules that the parameters break", _call("repair")
         ),
+        Command(
+            "Sample",
+            "Sample Shapes",
+            "Draw shapes from a model that learned from meshes",
+            _sample,
+            False,
+        ),
+        Command("Morph", "Morph Two", "Go between or beyond the two selected hulls", _morph),
     ),
     (
         Command(

@@ -1,14 +1,16 @@
 """Qt widgets for settings, plots and errors."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import FreeCAD
 import FreeCADGui
-from PySide import QtGui, QtWidgets
+from PySide import QtCore, QtGui, QtWidgets
 from shipgen_addon import messages
 from shipgen_addon.settings import Setting, title
+
+from shipgen_core.errors import ShipGenError
 
 _MM = {"length": ("mm", 1e3), "volume": ("mm^3", 1e9)}
 
@@ -31,7 +33,7 @@ class Field:
         else:
             self.widget = QtWidgets.QSpinBox() if kind == "whole" else QtWidgets.QDoubleSpinBox()
             self.widget.setRange(setting.low, setting.high)
-            self.widget.setSingleStep(0.05 if kind == "share" else 1)
+            self.widget.setSingleStep(0.05 if setting.high - setting.low <= 2 else 1)
         self.widget.setToolTip(setting.help)
         self.value = setting.default
 
@@ -67,6 +69,25 @@ def pixmap(svg: str) -> Any:
     image = QtGui.QPixmap()
     image.loadFromData(svg.encode(), "SVG")
     return image
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[Any], None]]:
+    """Shows a job's progress in a dialog, whose button cancels it."""
+    dialog = QtWidgets.QProgressDialog("Starting", "Cancel", 0, 100, FreeCADGui.getMainWindow())
+    dialog.setWindowModality(QtCore.Qt.WindowModal)
+    dialog.setMinimumDuration(300)
+
+    def show(step: Any) -> None:
+        dialog.setLabelText(step.stage)
+        dialog.setValue(int(99 * step.done / step.total))
+        if dialog.wasCanceled():
+            raise ShipGenError("cancelled")
+
+    try:
+        yield show
+    finally:
+        dialog.reset()
 
 
 @contextmanager

@@ -1,0 +1,42 @@
+"""The task panel of the two commands that use a cloud model."""
+
+from collections.abc import Callable
+from typing import Any
+
+import FreeCADGui
+from shipgen_addon import settings
+
+from .widgets import Field, form, progress, reporting
+
+
+class ModelPanel:
+    """Apply adds shapes and leaves the panel open, for another seed or λ."""
+
+    def __init__(
+        self, title: str, group: tuple[settings.Setting, ...], act: Callable[..., Any]
+    ) -> None:
+        self.fields, self._act = [Field(setting) for setting in group], act
+        self.form, self.model = (
+            form(title, self.fields),
+            FreeCADGui.UiLoader().createWidget("Gui::FileChooser"),
+        )
+        self.model.setToolTip(settings.MODEL_HELP)
+        self.form.layout().addRow("Model", self.model)
+
+    def getStandardButtons(self) -> int:
+        return 0x400 | 0x2000000 | 0x400000  # QDialogButtonBox's Ok, Apply and Cancel
+
+    def apply(self) -> bool:
+        with reporting(), progress() as show:
+            values = {field.setting.name: field.value for field in self.fields}
+            self._act(model=self.model.property("fileName"), show=show, **values)
+            FreeCADGui.SendMsgToActiveView("ViewFit")
+            return True
+        return False
+
+    def clicked(self, button: int) -> None:
+        if button == 0x2000000:
+            self.apply()
+
+    def accept(self) -> bool:
+        return self.apply()
