@@ -4,6 +4,7 @@ BLENDER_USER_RESOURCES=EMPTY_FOLDER python benchmarks/blender.py dist/shipgen-bl
 """
 
 import importlib
+import resource
 import sys
 import time
 from pathlib import Path
@@ -11,6 +12,13 @@ from pathlib import Path
 import bpy
 
 MODULE = "bl_ext.user_default.shipgen"
+
+
+def peak():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+START = peak()
 
 
 def timed(action):
@@ -59,6 +67,16 @@ show(
     steps(Runner(addon.lazy.surfaces.fit(points, True, False)))[2],
 )
 
+for count in (6, 60):
+    show(f"sampling {count} shapes", timed(lambda n=count: bpy.ops.shipgen.sample(shapes=n)))
+ends = [(*addon.geometry.arrays(bpy.context, obj), True) for obj in (hull, bpy.context.object)]
+_, whole, longest = steps(Runner(addon.lazy.clouds.morph(ends, 0.5, "")))
+show("morphing two", whole)
+show("morphing two: longest step", longest)
+show("the same two, at another λ", steps(Runner(addon.lazy.clouds.morph(ends, 0.2, "")))[1])
+addon.objects.remove(obj for obj in addon.objects.hulls_in(bpy.context) if obj != hull)
+addon.objects.select(bpy.context, [hull])
+
 
 def drag_parameter():
     hull.shipgen.Lb -= 0.001
@@ -82,3 +100,4 @@ show(
 bpy.ops.object.mode_set(mode="EDIT")
 show("a vertex, to new figures, among 200 hulls", sorted(timed(move_vertex) for _ in range(9))[4])
 bpy.ops.preferences.addon_disable(module=MODULE)
+print(f"peak memory: {peak():.0f} MB, from {START:.0f}")

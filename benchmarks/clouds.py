@@ -31,7 +31,7 @@ def surface_of(file):
 
 
 class Clouds:
-    """2,500 points on each surface, centred and 1 long. Distances to fixed probes shortlist them."""
+    """2,500 points on each surface, centred and 1 long. Distances to probes shortlist them."""
 
     def __init__(self, surfaces):
         self.trees = []
@@ -59,19 +59,19 @@ def quality(training, held, *models):
     surfaces = list(map(surface_of, mesh_files(Path(held))[:COUNT]))
     unseen, count = Clouds(surfaces), len(surfaces)
 
+    def novelty(clouds):
+        return np.percentile(clouds.nearest(taught)[1], [0, 5, 50]).round(3)
+
     def report(name, clouds):
         coverage = len(set(clouds.nearest(unseen)[0])) / count
-        novelty = np.percentile(clouds.nearest(taught)[1], [0, 5, 50]).round(3)
         print(
             f"{name}: coverage {coverage:.0%}, Chamfer {unseen.nearest(clouds)[1].mean():.3f}%",
             end="",
         )
-        print(f"; to the nearest training shape (least, 5%, median) {novelty}", flush=True)
+        print(f"; to the nearest training shape (least, 5%, median) {novelty(clouds)}", flush=True)
 
     print(f"Two samplings of one surface: {unseen.nearest(Clouds(surfaces))[1].mean():.3f}%")
-    print(
-        f"Held-out shapes to the nearest training shape: {np.percentile(unseen.nearest(taught)[1], [0, 5, 50]).round(3)}"
-    )
+    print("Held-out shapes to the nearest training shape:", novelty(unseen))
     report("Training shapes", Clouds(map(surface_of, mesh_files(Path(training))[:count])))
     for path in models or [None]:
         model, valid, twins = cloud_model(path), 0, 0
@@ -82,9 +82,7 @@ def quality(training, held, *models):
                 valid += 1
             except shipgen.ShipGenError:
                 pass
-        print(
-            f"{path or 'shipped'}: {valid / len(shapes):.1%} valid as drawn, {twins / len(shapes):.0%} twin"
-        )
+        print(f"{path or 'shipped'}: {valid} of {len(shapes)} valid as drawn, {twins} twin")
         report("  its samples", Clouds(shape.triangles() for shape in shapes[:count]))
 
 

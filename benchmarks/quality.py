@@ -1,6 +1,6 @@
 """How good the shipped models are, judged by the exact evaluators.
 
-python benchmarks/quality.py [coverage] [guided] [default] [drag] [regressors]
+python benchmarks/quality.py [guided] [default] [drag] [regressors]
 """
 
 import sys
@@ -22,42 +22,18 @@ def scaled(hulls):
     return 2 * (hulls[:, 1:] - LOW[1:]) / (HIGH - LOW)[1:] - 1
 
 
-def chamfer(points, others):
-    """Mean squared distance from each point to the nearest of the others."""
-    others, sizes = others.astype("f4"), (others**2).sum(axis=1, dtype="f4")
-    blocks = np.array_split(points.astype("f4"), len(points) // 500 + 1)
-    nearest = np.concatenate([(sizes - 2 * block @ others.T).min(axis=1) for block in blocks])
-    return (nearest + (points**2).sum(axis=1)).mean()
-
-
 def spread(hulls):
     """Root-mean-square distance between two hulls, over that in the fair recipe's draws."""
     drawn = draw("fair", 10_000, np.random.default_rng(SEED))[0]
     return np.sqrt(scaled(hulls).var(axis=0).sum() / scaled(drawn).var(axis=0).sum())
 
 
-def coverage(count=30_000):
-    rng = np.random.default_rng(SEED)
-    held, fresh = (scaled(draw("shipd", count, rng)[0]) for _ in range(2))
-    best, worst = chamfer(held, fresh), chamfer(held, held.mean(axis=0, keepdims=True))
-    print(f"Chamfer distance: {best:.3f} for a fresh draw, {worst:.3f} for the centroid")
-    for gamma in (0, shipgen.Request.gamma):
-        hulls = shipgen.sample(count, seed=SEED, space="shipd", gamma=gamma)
-        score = (chamfer(held, scaled(hulls)) - worst) / (best - worst)
-        print(
-            f"gamma {gamma}: {passes(hulls, 'feasible').mean():.2%} feasible, coverage {score:.3f}"
-        )
-        print(f"  bow and stern bulbs: {hulls[:, 31:33].mean(axis=0).round(3)}")
-    print(f"  and in the recipe: {(held[:, 30:32] > 0).mean(axis=0).round(3)}")
-
-
 def guided(count=2000):
     for space, grade in SPACES.items():
         for favour in ({}, "random", {"wave_drag": 1}):
             hulls = shipgen.sample(count, seed=SEED, space=space, favour=favour)
-            means = shipgen.objectives(hulls[passes(hulls, "sound")][:1000])
             print(f"{space}, favour {favour}: {passes(hulls, grade).mean():.2%} {grade}")
-            print("  " + ", ".join(f"{name} {v.mean():.2f}" for name, v in means.items()))
+            print(f"  bow and stern bulbs: {hulls[:, 31:33].mean(axis=0).round(3)}")
 
 
 def describe(fleet):
@@ -116,7 +92,7 @@ def beams(hulls):
 
 
 if __name__ == "__main__":
-    studies = {study.__name__: study for study in (coverage, guided, default, drag, regressors)}
+    studies = {study.__name__: study for study in (guided, default, drag, regressors)}
     for name in sys.argv[1:] or studies:
         print(f"\n## {name}")
         studies[name]()

@@ -1,14 +1,17 @@
 """Times on one core, each beside a baseline from the same run. Needs a POSIX system.
 
-python benchmarks/speed.py
+python benchmarks/speed.py [commands] [calls] [library]
 """
 
+import contextlib
 import os
 import subprocess
 import sys
 import tempfile
 import time
 import timeit
+import tracemalloc
+from functools import partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -16,6 +19,8 @@ from threadpoolctl import threadpool_limits
 import shipgen_core as shipgen
 from shipgen_core.diffusion.model import shipped_model
 from shipgen_core.hull.checks import passes
+from shipgen_core.measure import michell
+from shipgen_core.measure.objectives import slice_at_drafts, wave_coefficients
 from shipgen_core.train.dataset import draw
 from shipgen_core.train.shipd_space import plain_draws
 
@@ -26,7 +31,7 @@ def best(action, repeat=3):
 
 def show(what, seconds, baseline, other):
     ratio = seconds / other
-    print(f"{what:<44}{1000 * seconds:>11.5g} ms{ratio:>10.3g} x {baseline}")
+    print(f"{what:<76}{1000 * seconds:>11.5g} ms{ratio:>10.3g} x {baseline}")
 
 
 def command(*arguments):
@@ -52,18 +57,68 @@ def plain_wave_drag(hull):
 
 
 def commands():
-    bare = min(command("-c", "import numpy, trimesh") for _ in range(3))
-    with tempfile.TemporaryDirectory() as folder:
-        table = f"{folder}/160/hulls.csv"
-        for name, line in {
-            "generate, 16 hulls": f"generate --seed 1 --out {folder}/16",
-            "generate, 160 hulls": f"generate --seed 1 --count 160 --out {folder}/160",
-            "check, 160 hulls": f"check {table} --json",
-            "evaluate, 160 hulls": f"evaluate {table} --json",
-            "export": f"export {table} {folder}/hull.stl",
+    """Each on a usual input, and on one ten times the size."""
+    bare = min(command("-c", "import numpy, trimesh") for _ in range(3))[0]
+    print(f"Starting Python with numpy and trimesh takes {bare:.2f} s")
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for n in (1, 10):
+            table, mesh, cloud = f"h{n}/hulls.csv", f"m{n}.stl", f"c{n}.ply"
+            for line in (
+                f"generate --seed 1 --count {16 * n} --out h{n}",
+                f"generate --seed 1 --count {12 * n} --preset ferry --length 83 --out b{n}",
+                f"check {table} --json",
+                f"evaluate {table} --json",
+                f"export {table} {mesh} --quads {9800 * n}",
+                f"export {table} {cloud} --points {25_000 * n}",
+                f"evaluate {mesh} --draft 0.3 --report r{n}.html",
+                f"export {mesh} l{n}.pdf",
+                f"fit {cloud} --out f{n}",
+                f"cloud sample --seed 1 --count {100 * n} --out s{n}",
+                f"cloud blend {mesh} s{n}/hull-000.stl --out x{n}",
+                f"dataset --count {200 * n} --out d{n}",
+                *[f"export {table} a.step"] * (n == 1),
+            ):
+                seconds, memory = command("-m", "shipgen_core", *line.split())
+                show(f"{line}, {memory:.0f} MB", seconds, "that start", bare)
+
+
+def calls():
+    """The same from Python, with the peak of what each allocates."""
+    ship = shipgen.generate(1, seed=2, **shipgen.preset("trawler")).parameters[0]
+    for n in (1, 10):
+        hulls, mesh = (
+            draw("fair", 16 * n, np.random.default_rng(n))[0],
+            shipgen.mesh(ship, 9800 * n),
+        )
+        shape, cloud = (
+            shipgen.shape_from(*vars(mesh).values()),
+            shipgen.point_cloud(ship, 25_000 * n),
+        )
+        for what, action in {
+            f"generate {16 * n}": partial(shipgen.generate, 16 * n, seed=1),
+            f"a brief, {12 * n}": partial(
+                shipgen.generate, 12 * n, seed=1, **shipgen.preset("ferry")
+            ),
+            f"check {16 * n}": partial(shipgen.check, hulls),
+            f"evaluate {16 * n}": partial(shipgen.evaluate, hulls, curves=True),
+            f"quad_mesh, {9800 * n}": partial(shipgen.quad_mesh, ship, 9800 * n),
+            "evaluate that mesh": partial(shipgen.evaluate, shape, draft=2, curves=True),
+            f"fit {len(cloud)} points": partial(shipgen.fit, cloud),
+            f"sample_clouds {100 * n}": partial(shipgen.sample_clouds, 100 * n, seed=1),
+            "blend_shapes": partial(shipgen.blend_shapes, shape, shape),
         }.items():
-            seconds, memory = command("-m", "shipgen_core", *line.split())
-            show(f"shipgen {name}, {memory:.0f} MB", seconds, "importing numpy, trimesh", bare[0])
+            seconds = min(timeit.repeat(action, number=1, repeat=2 if n == 1 else 1))
+            tracemalloc.start()
+            action()
+            memory = tracemalloc.get_traced_memory()[1] / 1e6
+            tracemalloc.stop()
+            show(f"{what}, {memory:.0f} MB", seconds, "a 1024³ matrix product", PRODUCT)
+
+
+def michell_products(slices):
+    """The operations in the two matrix products that tabulate the amplitude for four drafts."""
+    rows, (cells, columns) = len(slices.z), michell._transform(256).shape
+    return 2 * rows * columns * (cells + 4 * len(michell._LOG_DECAY))
 
 
 def library():
@@ -82,8 +137,15 @@ def library():
         show(f"seven objectives, {space}, each in a batch", batch, "plain wave drag", plain)
         show(f"seven objectives, {space}, one hull", one, "plain wave drag", plain)
 
-    matrix, model = rng.random((1024, 1024), dtype="f4"), shipped_model("fair")
-    rate = 2 * 1024**3 / best(lambda: matrix @ matrix)
+    model, rate = shipped_model("fair"), 2 * 1024**3 / PRODUCT
+    stacks = [each.below(0.67 * each.edges[-1]) for each in slice_at_drafts(hulls[:100])]
+    whole, ideal = (
+        list(slice_at_drafts(hulls[:100])),
+        np.mean(list(map(michell_products, stacks))) / rate,
+    )
+    waves = best(lambda: [wave_coefficients(each, 10) for each in whole]) / len(whole)
+    show("Michell's integral, 32 conditions", waves, "its products at that rate", ideal)
+    show("the same", waves, "plain wave drag", plain)
     networks = model.denoiser, model.classifier, model.regressor.weights
     sizes = [sum(array.size for array in weights.values()) for weights in networks]
     ideal = 2 * 64 * 48 * np.dot(sizes, [1, 2, 2]) / rate
@@ -94,6 +156,9 @@ def library():
 
 
 if __name__ == "__main__":
-    commands()  # first, since a child's peak memory starts from its parent's
     with threadpool_limits(1):
-        library()
+        matrix = np.ones((1024, 1024), dtype="f4")
+        PRODUCT = best(lambda: matrix @ matrix, 10)
+        # Commands come first, since a child's peak memory starts from its parent's.
+        for name in sys.argv[1:] or ("commands", "calls", "library"):
+            globals()[name]()

@@ -54,7 +54,8 @@ def gain(run):
         before, after = drags[valid & ~last], drags[valid & last]
         p = stats.ttest_ind(before, after, equal_var=False).pvalue
         print(
-            f"{name}: {len(before)} and {len(after)} designs, {after.mean() / before.mean() - 1:+.1%} (p = {p:.2g}),",
+            f"{name}: {len(before)} and {len(after)} designs,",
+            f"{after.mean() / before.mean() - 1:+.1%} (p = {p:.2g}),",
             end=" ",
         )
         print(f"median {np.median(after) / np.median(before) - 1:+.1%}")

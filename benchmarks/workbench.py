@@ -4,6 +4,7 @@ PYTHONPATH=FREECAD/lib FREECAD/bin/python benchmarks/workbench.py
 """
 
 import importlib
+import resource
 import timeit
 
 import FreeCAD
@@ -40,3 +41,18 @@ for preset in ("container-ship", "kayak"):
         end=" ",
     )
     print(f"recompute {1000 * best(lambda h=hull: change(h)):.0f} ms")
+
+baseline = best(lambda: Part.makeSphere(1000).common(Part.makeBox(900, 900, 900)).tessellate(1))
+for what, action in {
+    "generate 8": lambda: shipgen.generate(document, "ferry"),
+    "generate 80": lambda: shipgen.generate(document, "ferry", count=80),
+    "sample 6": lambda: shipgen.sample(document, shapes=6),
+    "sample 60": lambda: shipgen.sample(document, shapes=60),
+    "morph two": lambda: shipgen.morph(document.Objects[-2:]),
+    "evaluate a mesh": lambda: shipgen.make_analysis(document.Objects[-1]),
+    "2,500 points to a solid": lambda: shipgen.convert(shipgen.make_points(hull)),
+    "25,000 points to a solid": lambda: shipgen.convert(shipgen.make_points(hull, 25_000)),
+    "lines plan": lambda: shipgen.lines_plan(hull),
+}.items():
+    seconds, memory = best(action, 1), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"{what}: {seconds:.2f} s, {seconds / baseline:.0f} x a cut sphere; peak {memory:.0f} MB")

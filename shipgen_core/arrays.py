@@ -1,6 +1,7 @@
 """Models, checkpoints and data shards are `.npz` archives. Nothing is ever unpickled."""
 
 import json
+import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,7 +19,7 @@ def read_arrays(path: Path, what: str) -> dict[str, Any]:
     with path.open("rb") as stream:
         try:
             with np.lib.npyio.NpzFile(stream) as archive:
-                if sum(part.file_size for part in archive.zip.infolist()) > MAX_BYTES:
+                if sum(part.file_size for part in zipfile.ZipFile(stream).infolist()) > MAX_BYTES:
                     raise ValueError("it is too large")
                 return dict(archive)
         except Exception as error:  # a damaged archive raises whatever it meets

@@ -1,9 +1,12 @@
+import os
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import settings
 
+from shipgen_core import ShipGenError
+from shipgen_core.cfd import openfoam
 from shipgen_core.cli.main import main
 from shipgen_core.design.variables import RANGES, SWITCHES, VARIABLES, build
 from shipgen_core.hull.checks import passes
@@ -87,3 +90,21 @@ def gliders(tmp_path_factory):
         ["cloud", "train", meshes, "--kind", "body", "--effort", "0.005", "--out", model]
     )
     return Path(meshes), Path(model)
+
+
+@pytest.fixture
+def foam(monkeypatch):
+    """OpenFOAM. Under SHIPGEN_HOSTS, as in CI, it must be there."""
+    if "SHIPGEN_HOSTS" in os.environ:
+        monkeypatch.setenv("SHIPGEN_OPENFOAM", str(Path(os.environ["SHIPGEN_HOSTS"], "openfoam")))
+    else:
+        try:
+            openfoam.find()
+        except ShipGenError:
+            pytest.skip("OpenFOAM is not installed")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"reference", "benchmark_hull"} & set(item.fixturenames):
+            item.add_marker("reference")

@@ -1,7 +1,6 @@
 """Real OpenFOAM, on small cases."""
 
 import json
-import os
 from pathlib import Path
 
 import psutil
@@ -9,25 +8,12 @@ import pytest
 from pytest import approx
 
 import shipgen_core as core
-from shipgen_core.cfd import openfoam
 from shipgen_core.cfd.bodies import body_of
 from shipgen_core.cfd.case import Flow
 from shipgen_core.cfd.simulate import simulate
 from shipgen_core.measure.condition import Condition
 
 QUICK = "--preset", "quick"
-
-
-@pytest.fixture
-def foam(monkeypatch):
-    """Under SHIPGEN_HOSTS, as in CI, it must be there."""
-    if "SHIPGEN_HOSTS" in os.environ:
-        monkeypatch.setenv("SHIPGEN_OPENFOAM", str(Path(os.environ["SHIPGEN_HOSTS"], "openfoam")))
-    else:
-        try:
-            openfoam.find()
-        except core.ShipGenError:
-            pytest.skip("OpenFOAM is not installed")
 
 
 def test_without_openfoam_it_says_how_to_install_it(shipgen, ship, tmp_path, monkeypatch):

@@ -26,12 +26,29 @@ READERS = {
     "model-1.npz": lambda path: core.sample(1, model=path, steps=4),
     "clouds-1.npz": lambda path: core.sample_clouds(1, model=path),
 }
-SCRAPS = [b"", b",", b";", b"\n", b'"', b"-", b".", b"e999", b"nan", b"\0", b"\xff", b"[", b"=", b"9" * 30]
+SCRAPS = [
+    b"",
+    b",",
+    b";",
+    b"\n",
+    b'"',
+    b"-",
+    b".",
+    b"e999",
+    b"nan",
+    b"\0",
+    b"\xff",
+    b"[",
+    b"=",
+    b"9" * 30,
+]
 edits = st.tuples(st.floats(0, 1), st.sampled_from([0, 1, 3, 40, 10**6]), st.sampled_from(SCRAPS))
 
 
 @pytest.mark.parametrize("name", READERS)
-@settings(max_examples=int(os.environ.get("SHIPGEN_FUZZ", 25)), suppress_health_check=list(HealthCheck))
+@settings(
+    max_examples=int(os.environ.get("SHIPGEN_FUZZ", 25)), suppress_health_check=list(HealthCheck)
+)
 @given(edits=st.lists(edits, min_size=1, max_size=3))
 def test_a_damaged_file_is_read_or_refused(tmp_path, name, edits):
     data = (STORED / name).read_bytes()
@@ -62,7 +79,9 @@ def start(*arguments, folder, **limits):
     command = [sys.executable, "-m", "shipgen_core", *map(str, arguments)]
     threads = {"OPENBLAS_NUM_THREADS": "1"}
     options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen(command, cwd=folder, preexec_fn=limit, env=os.environ | threads, **options)
+    return subprocess.Popen(
+        command, cwd=folder, preexec_fn=limit, env=os.environ | threads, **options
+    )
 
 
 def contents(folder):

@@ -139,7 +139,8 @@ class Study:
         scatter = 1.96 * np.std(bests, ddof=1) / (worst - np.mean(bests))
         words = (
             f"{self.count:,} samples each, against {len(points):,} hulls. Feasible shares have 95% "
-            f"intervals, and that of a coverage is ±{scatter:.3f}. The centroid's distance is {worst:.1f}."
+            f"intervals, and that of a coverage is ±{scatter:.3f}. "
+            f"The centroid's distance is {worst:.1f}."
         )
         return f"{table(header, rows)}\n\n{words}", scores
 
@@ -203,8 +204,8 @@ class Study:
             ["Our data", *map(mean, self.labels.T)],
         ]
         return (
-            f"{table(self.header(), rows)}\n\nBy the Kolmogorov-Smirnov test, at 5% for all 44 together, "
-            f"the parameters that differ are: {', '.join(unlike) or 'none'}."
+            f"{table(self.header(), rows)}\n\nBy the Kolmogorov-Smirnov test, at 5% for all "
+            f"44 together, the parameters that differ are: {', '.join(unlike) or 'none'}."
         )
 
 

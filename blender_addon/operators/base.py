@@ -7,6 +7,7 @@ import bpy
 from bpy.types import Context, Event, Operator
 from shipgen_addon import messages
 from shipgen_addon.runner import Runner
+from shipgen_addon.settings import Setting, Values
 
 from shipgen_core.jobs import Job, finish
 
@@ -40,6 +41,16 @@ class Action(Operator):
 
     def act(self, context: Context) -> str | None:
         raise NotImplementedError
+
+    def settled(
+        self, context: Context, group: tuple[Setting, ...], usual: Values | None = None
+    ) -> dict[str, Any]:
+        """The operator's settings. What a script leaves out is as usual, or as in the panel."""
+        unset = [s for s in group if not self.properties.is_property_set(s.name)]
+        objects.assign(
+            context, self, unset, usual or objects.values_of(context, context.scene.shipgen, group)
+        )
+        return objects.values_of(context, self, group)
 
     def attempt(self, action: Any) -> set[str]:
         try:

@@ -40,10 +40,7 @@ class SHIPGEN_OT_sample(_Shaper):
     __annotations__ = declared(settings.CLOUD, options={"SKIP_SAVE"}) | {"model": _MODEL}
 
     def job(self, context: Context) -> Job[Any]:
-        usual = objects.values_of(context, context.scene.shipgen, settings.CLOUD)
-        unset = [s for s in settings.CLOUD if not self.properties.is_property_set(s.name)]
-        objects.assign(context, self, unset, usual)
-        values = objects.values_of(context, self, settings.CLOUD)
+        values = self.settled(context, settings.CLOUD)
         return lazy.clouds.sample(values, _model(context, self.model))
 
 

@@ -60,14 +60,8 @@ class SHIPGEN_OT_generate(_Designer):
     __annotations__ = declared((settings.PRESET, *settings.GENERATE), options={"SKIP_SAVE"})
 
     def design(self, context: Context) -> Job[Any]:
-        # What a script leaves out comes from its preset, or else from the panel.
-        if self.preset == settings.CUSTOM:
-            usual = objects.values_of(context, context.scene.shipgen, settings.GENERATE)
-        else:
-            usual = settings.preset_values(self.preset)
-        unset = [s for s in settings.GENERATE if not self.properties.is_property_set(s.name)]
-        objects.assign(context, self, unset, usual)
-        return lazy.hulls.generate(objects.values_of(context, self, settings.GENERATE))
+        usual = None if self.preset == settings.CUSTOM else settings.preset_values(self.preset)
+        return lazy.hulls.generate(self.settled(context, settings.GENERATE, usual))
 
     def draw(self, _: Context) -> None:
         self.layout.use_property_split = True

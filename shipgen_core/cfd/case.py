@@ -6,6 +6,7 @@ from string import Template
 
 import numpy as np
 
+from ..files.geometry import obj_text
 from ..hull.parameters import Array
 from ..measure.water import friction_coefficient
 from ..options import check_options, option
@@ -121,16 +122,13 @@ def case_files(body: Body, flow: Flow) -> tuple[dict[str, str], float]:
         "viscosity": f"{1 / flow.reynolds:.6g}",
         "iterations": preset.iterations,
     }
-    files = {"case.foam": "", "constant/triSurface/body.obj": _obj(points * squeeze, body.surface)}
+    files = {
+        "case.foam": "",
+        "constant/triSurface/body.obj": obj_text(points * squeeze, body.surface.faces),
+    }
     for path in sorted(_TEMPLATE.glob("*/*")):
         name = path.relative_to(_TEMPLATE).as_posix()
         kind = _CLASSES.get(name, "dictionary")
         head = f"FoamFile {{ version 2.0; format ascii; class {kind}; object {path.name}; }}\n\n"
         files[name] = head + Template(path.read_text()).substitute(values)
     return files, stretch
-
-
-def _obj(points: Array, surface: Mesh) -> str:
-    return "v %.8g %.8g %.8g\n" * len(points) % tuple(points.ravel().tolist()) + (
-        "f %d %d %d\n" * len(surface.faces) % tuple((surface.faces + 1).ravel().tolist())
-    )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ..errors import ShipGenError
 from ..files.briefs import parse_speed
@@ -15,6 +15,8 @@ from ..hull.parameters import faults
 from ..options import Option, options_of
 from ..survey.axes import UNITS, Reading
 from ..survey.shape import Shape
+
+Settings = TypeVar("Settings")
 
 
 def speed(text: str) -> float:
@@ -59,6 +61,10 @@ def given_options(arguments: argparse.Namespace, settings: type) -> dict[str, An
     return {name: value for name, value in vars(arguments).items() if name in options_of(settings)}
 
 
+def settings_of(arguments: argparse.Namespace, kind: type[Settings], **others: Any) -> Settings:
+    return kind(**others | given_options(arguments, kind))
+
+
 def add_file(parser: argparse.ArgumentParser, shapes: bool = False) -> None:
     others = ", or a mesh, a CAD file or a table of offsets" * shapes
     parser.add_argument("file", type=Path, help=f"hull parameters, as CSV or .npy{others}")
@@ -66,7 +72,7 @@ def add_file(parser: argparse.ArgumentParser, shapes: bool = False) -> None:
 
 def read_file(arguments: argparse.Namespace, file: Path, kind: str = "hull") -> HullTable | Shape:
     """Parameters or a shape, by the options of `Reading`."""
-    reading = Reading(**given_options(arguments, Reading))
+    reading = settings_of(arguments, Reading)
     source = read_any(file, **vars(reading.of(kind)))
     if isinstance(source, Shape):
         return source

@@ -18,7 +18,7 @@ from ..files.tables import HullTable
 from ..jobs import Job, Progress, finish
 from ..measure.condition import Condition
 from ..survey.axes import Reading
-from .arguments import add_json, add_options, given_options, read_file
+from .arguments import add_json, add_options, read_file, settings_of
 from .terminal import print_rows, watch
 
 _AFLOAT = ("draft", "waterline", "mass")
@@ -92,10 +92,10 @@ def _describe(r: dict[str, Any]) -> str:
 
 def run(arguments: argparse.Namespace) -> int:
     flow, workers = (
-        Flow(**given_options(arguments, Flow)),
-        Workers(**given_options(arguments, Workers)),
+        settings_of(arguments, Flow),
+        settings_of(arguments, Workers),
     )
-    condition = Condition(**given_options(arguments, Condition))
+    condition = settings_of(arguments, Condition)
     if not workers.cluster:
         openfoam.find()
     names, designs = zip(*_designs(arguments), strict=True)

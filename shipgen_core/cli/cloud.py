@@ -15,7 +15,13 @@ from ..files.surfaces import read_shape
 from ..survey.axes import Reading
 from ..train.examples import Family, make_family
 from ..train.plans import CloudTraining
-from .arguments import add_options, add_overwrite, free_folder, given_options, require_torch
+from .arguments import (
+    add_options,
+    add_overwrite,
+    free_folder,
+    require_torch,
+    settings_of,
+)
 from .terminal import watch
 
 
@@ -62,7 +68,7 @@ def _folder(arguments: argparse.Namespace) -> Path:
 
 def sample(arguments: argparse.Namespace) -> int:
     """Draw new shapes, as point clouds and meshes."""
-    draw, model = Draw(**given_options(arguments, Draw)), cloud_model(arguments.model)
+    draw, model = settings_of(arguments, Draw), cloud_model(arguments.model)
     out, seed = _folder(arguments), seeded(draw.seed)
     samples = watch(explore.sampling(model, draw.count, seed, draw.length))
     captions = [str(number) for number in range(len(samples))]
@@ -73,8 +79,8 @@ def sample(arguments: argparse.Namespace) -> int:
 
 def blend(arguments: argparse.Namespace) -> int:
     """Go between and beyond two of your meshes, or two random shapes."""
-    draw, model = Draw(**given_options(arguments, Draw)), cloud_model(arguments.model)
-    out, reading = _folder(arguments), Reading(**given_options(arguments, Reading)).of(model.kind)
+    draw, model = settings_of(arguments, Draw), cloud_model(arguments.model)
+    out, reading = _folder(arguments), settings_of(arguments, Reading).of(model.kind)
     for share in arguments.at or ():
         SHARE.check("λ", share)
     if not arguments.ends:
@@ -103,10 +109,10 @@ def train(arguments: argparse.Namespace) -> int:
     """Train on a folder of meshes. Run it again to resume."""
     tuned = None if arguments.tune is None else cloud_model(arguments.tune or None)
     own = {"kind": tuned.kind, "recipe": tuned.recipe["name"]} if tuned else {}
-    settings = CloudTraining(**own | given_options(arguments, CloudTraining))
+    settings = settings_of(arguments, CloudTraining, **own)
     if tuned and settings.recipe != own["recipe"]:
         raise ShipGenError(f"that model has the {own['recipe']} recipe, which tuning keeps")
-    reading, workers = (kind(**given_options(arguments, kind)) for kind in (Reading, Workers))
+    reading, workers = settings_of(arguments, Reading), settings_of(arguments, Workers)
     out = arguments.out or Path(f"{arguments.folder.resolve().name}.npz")
     require_torch()
     from ..train.cloud_model import train_clouds
@@ -123,7 +129,7 @@ def train(arguments: argparse.Namespace) -> int:
 
 def family(arguments: argparse.Namespace) -> int:
     """Write a procedural family of meshes to train on."""
-    settings = Family(**given_options(arguments, Family))
+    settings = settings_of(arguments, Family)
     watch(make_family(arguments.out, settings))
     print(f"{arguments.out} holds {settings.count:,} {settings.family}")
     return 0

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..batches import Workers
 from ..train.dataset import Recipe, make_dataset
-from .arguments import add_options, given_options
+from .arguments import add_options, settings_of
 from .terminal import watch
 
 
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    recipe = Recipe(**given_options(arguments, Recipe))
-    watch(make_dataset(arguments.out, recipe, Workers(**given_options(arguments, Workers))))
+    recipe = settings_of(arguments, Recipe)
+    watch(make_dataset(arguments.out, recipe, settings_of(arguments, Workers)))
     print(f"{arguments.out} holds {recipe.count:,} labelled {recipe.space} hulls")
     return 0

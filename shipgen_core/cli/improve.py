@@ -8,7 +8,7 @@ from ..batches import Workers
 from ..cfd.case import QuickFlow
 from ..files.briefs import SPEED_HELP
 from ..improve.settings import Loop
-from .arguments import add_options, given_options, require_torch, speed
+from .arguments import add_options, require_torch, settings_of, speed
 from .terminal import table, watch
 
 
@@ -24,8 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    loop = Loop(**given_options(arguments, Loop), speed=arguments.speed)
-    flow, workers = (kind(**given_options(arguments, kind)) for kind in (QuickFlow, Workers))
+    loop = settings_of(arguments, Loop, speed=arguments.speed)
+    flow, workers = settings_of(arguments, QuickFlow), settings_of(arguments, Workers)
     require_torch()
     from ..improve.loop import improve
     from ..improve.rounds import describe, records, tables

@@ -59,6 +59,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ShipGenError, OSError) as error:
         print(f"shipgen: {error}", file=sys.stderr)
+    except MemoryError:
+        print("shipgen: there is not enough memory for this", file=sys.stderr)
     except KeyboardInterrupt:
         print("shipgen: interrupted", file=sys.stderr)
         return 130

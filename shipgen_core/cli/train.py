@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..train.dataset import load_dataset
 from ..train.plans import Training
-from .arguments import add_options, add_overwrite, given_options, require_torch
+from .arguments import add_options, add_overwrite, require_torch, settings_of
 from .terminal import table, watch
 
 
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = Training(**given_options(arguments, Training))
+    settings = settings_of(arguments, Training)
     require_torch()
     from ..train.fit import train
 

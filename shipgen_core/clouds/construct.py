@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import ShipGenError
-from ..hull.parameters import Array
+from ..hull.parameters import Array, Indices
 from ..jobs import Job, Progress
 from ..surface.slices import norm
 from ..surface.sphere import Morph, sphere
@@ -21,7 +21,7 @@ _PRIOR = np.geomspace(1.0, 0.05, _ROUNDS)  # how firmly the code keeps to the en
 _BLUR = 5  # passes over the neighbours, for what the modes cannot make
 
 
-def _gaps(vertices: Array, points: Array) -> tuple[Array, Array, Array]:
+def _gaps(vertices: Array, points: Array) -> tuple[Indices, Array, Array]:
     """For (3, n) points: the nearest of (3, v) vertices, its normal, and the gap along that."""
     near = nearest(points, vertices)
     normals = sphere().normals(vertices)[:, near]

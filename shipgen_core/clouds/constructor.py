@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..diffusion.network import Floats, Weights
+from ..diffusion.network import Weights
 from ..hull.parameters import Array
 from ..surface.sphere import Morph, sphere
 from .boxed import Box
@@ -21,22 +21,22 @@ _HAIR = 1e-3  # of the breadth: the sides of a symmetric body keep this far from
 
 @dataclass(frozen=True)
 class Constructor:
-    mean: Floats  # (2 + 3v,): proportions, and the vertices in the box
-    modes: Floats  # (k, 2 + 3v), at right angles to each other
+    mean: np.ndarray  # (2 + 3v,): proportions, and the vertices in the box
+    modes: np.ndarray  # (k, 2 + 3v), at right angles to each other
     encoder: Weights
 
     @property
     def symmetric(self) -> bool:
         return _mirrored(self.decode(np.ones(len(self.modes)))[2:].reshape(-1, 3))
 
-    def project(self, forms: Array) -> Floats:
+    def project(self, forms: np.ndarray) -> np.ndarray:
         """(n, k) codes that come nearest to (n, 2 + 3v) forms."""
         return ((forms - self.mean) @ self.modes.T / (self.modes**2).sum(axis=1)).astype(np.float32)
 
-    def decode(self, codes: Array) -> Floats:
+    def decode(self, codes: np.ndarray) -> np.ndarray:
         return self.mean + codes.astype(np.float32) @ self.modes
 
-    def encode(self, cloud: Array) -> Floats:
+    def encode(self, cloud: np.ndarray) -> np.ndarray:
         """(k,), from (n, 3) points in any order, units and place, with the nose towards +x."""
         box = Box.around(cloud)
         order = np.resize(np.random.default_rng(0).permutation(len(cloud)), (10, GROUP))

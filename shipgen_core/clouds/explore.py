@@ -79,7 +79,7 @@ def sampling(model: CloudModel, count: int, seed: int, length: float | None) -> 
 def _latents(model: CloudModel, ends: Array) -> Job[Array]:
     """(2, LATENT) for (2, k) codes, by damped Gauss-Newton steps.
 
-    Many latents give each end. We want two whose line makes no detour through another kind of shape.
+    Many latents give each end. We want two whose line takes no detour through other shapes.
     """
     shares = np.linspace([1, 0], [0, 1], 5)
     aims, trust = shares @ ends, np.array([1, 0.5, 0.5, 0.5, 1])[:, None]

@@ -8,7 +8,7 @@ from typing import IO, Any
 import numpy as np
 
 from ..arrays import read_networks, write_networks
-from ..diffusion.network import Floats, Weights
+from ..diffusion.network import Weights
 from .boxed import POINTS
 from .constructor import Constructor
 from .networks import dense
@@ -25,7 +25,7 @@ class CloudModel:
     constructor: Constructor
     generator: Weights
     discriminator: Weights
-    known: Floats  # (n, k): the codes of its training shapes
+    known: np.ndarray  # (n, k): the codes of its training shapes
     recipe: dict[str, Any]  # how it was trained
 
     @property
@@ -33,10 +33,10 @@ class CloudModel:
         """Whether the generator gives points, as the paper's does, in place of a code."""
         return self.recipe["name"] == "paper"
 
-    def outputs(self, latents: np.ndarray) -> Floats:
+    def outputs(self, latents: np.ndarray) -> np.ndarray:
         return dense(self.generator, latents.astype(np.float32))
 
-    def codes(self, outputs: Floats) -> Floats:
+    def codes(self, outputs: np.ndarray) -> np.ndarray:
         if not self.raw:
             return outputs
         return np.array([self.constructor.encode(c) for c in outputs.reshape(-1, POINTS, 3)])

@@ -29,17 +29,16 @@ def _rows(pattern: str, values: np.ndarray) -> str:
     return pattern * len(values) % tuple(values.ravel().tolist())
 
 
+def obj_text(vertices: Array, faces: Indices) -> str:
+    face = "f" + " %d" * faces.shape[1] + "\n"
+    return _rows("v %.9g %.9g %.9g\n", vertices) + _rows(face, faces + 1)
+
+
 def _obj(mesh: QuadMesh) -> str:
     """OBJ has no creases of its own, so they are OpenSubdiv's tags, which count from 0."""
-    tags = _rows("t crease 2/1/0 %d %d 10\n", mesh.creases) + _rows(
-        "t corner 1/1/0 %d 10\n", mesh.corners
-    )
-    return (
-        f"# {STAMP}\n"
-        + _rows("v %.9g %.9g %.9g\n", mesh.vertices)
-        + _rows("f %d %d %d %d\n", mesh.faces + 1)
-        + tags
-    )
+    creases = _rows("t crease 2/1/0 %d %d 10\n", mesh.creases)
+    corners = _rows("t corner 1/1/0 %d 10\n", mesh.corners)
+    return f"# {STAMP}\n" + obj_text(mesh.vertices, mesh.faces) + creases + corners
 
 
 def _ply(vertices: Array, quads: Indices | None = None) -> bytes:

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from ..errors import ShipGenError
 from ..hull.parameters import NAMES, SHIPD_LENGTH, Array, as_table, faults, name_key
 from .atomic import new_file
-from .text import MAX_BYTES, number, split
+from .text import check_size, number, split
 
 MAX_ROWS = 2_000_000
 _PREVIEW = 50  # lines that settle the separator, the header and the decimal mark
@@ -127,6 +127,7 @@ def _read_text(path: Path) -> HullTable:
 
 
 def read_npy(path: Path) -> Array:
+    check_size(path.stat().st_size)
     try:
         stored = np.lib.format.open_memmap(path, mode="r")
     except (ValueError, SyntaxError, TokenError) as error:
@@ -140,8 +141,7 @@ def read_table(path: Path | str) -> HullTable:
     """Every row of a parameter file. A bad row is recorded, and does not lose the others."""
     path = Path(path)
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise ShipGenError(f"it is larger than the limit of {MAX_BYTES / 1e9:g} GB")
+        check_size(path.stat().st_size)
         binary = path.suffix.lower() == ".npy"
         table = HullTable(as_table(read_npy(path)), {}) if binary else _read_text(path)
         if len(table.hulls) > MAX_ROWS:

@@ -19,14 +19,19 @@ def kind_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix.removeprefix(".")
 
 
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise ShipGenError(f"it is larger than the limit of {MAX_BYTES / 1e9:g} GB")
+
+
 def read_bytes(path: Path) -> bytes:
+    check_size(path.stat().st_size)
     try:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as stream:
-            data = b"" if path.stat().st_size > MAX_BYTES else stream.read(MAX_BYTES + 1)
+            data = stream.read(MAX_BYTES + 1)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise ShipGenError("it is truncated, or not a gzip file") from error
-    if max(len(data), path.stat().st_size) > MAX_BYTES:
-        raise ShipGenError(f"it is larger than the limit of {MAX_BYTES / 1e9:g} GB")
+    check_size(len(data))
     if not data or data.isspace():
         raise ShipGenError("it is empty")
     return data

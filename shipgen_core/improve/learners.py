@@ -101,7 +101,7 @@ class Diffusion:
         return self.propose(_REHEARSED, 0)
 
     def propose(self, count: int, seed: int) -> Job[Array]:
-        request = Request(count, seed=seed, space=self.model.space, favour={}, gm="none")
+        request = Request(count, seed=seed, space=self.model.space, favour={}, gm=None)
         return raw_vectors(request, self.model)
 
     def design(self, row: Array) -> Design:

@@ -1,5 +1,6 @@
 """Closed quad meshes, whose edge loops follow the keel, chines, stem, transom and deck edge."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,11 +25,21 @@ class QuadMesh:
     corners: Indices  # and the vertices
 
     def triangles(self) -> Mesh:
-        return Mesh(self.vertices, np.vstack([self.faces[:, :3], self.faces[:, [0, 2, 3]]]))
+        return Mesh(self.vertices, split(self.faces))
 
 
-def _quads(grid: np.ndarray) -> np.ndarray:
-    """(4, ..., rows - 1, columns - 1): the corners of each cell of the port side."""
+def split(quads: Indices) -> Indices:
+    """(2f, 3) triangles."""
+    return np.vstack([quads[:, :3], quads[:, [0, 2, 3]]])
+
+
+def quads_of(grids: Iterable[Indices]) -> Indices:
+    """(f, 4): the cells of grids of vertices."""
+    return np.vstack([cell_corners(grid).reshape(4, -1).T for grid in grids])
+
+
+def cell_corners(grid: np.ndarray) -> np.ndarray:
+    """(4, ..., rows - 1, columns - 1): the corners of each cell of a grid, in turn."""
     return np.array(
         [grid[..., :-1, :-1], grid[..., 1:, :-1], grid[..., 1:, 1:], grid[..., :-1, 1:]]
     )
@@ -36,10 +47,10 @@ def _quads(grid: np.ndarray) -> np.ndarray:
 
 def _folds(net: Net) -> Mask:
     """Which cells fold less along their other diagonal. A cell may not lie in the centre plane."""
-    a, b, c, d = _quads(net.points)
+    a, b, c, d = cell_corners(net.points)
     other = norm(cross(c - b, d - b)) + norm(cross(d - b, a - b))
     turned = other < norm(cross(b - a, c - a)) + norm(cross(c - a, d - a))
-    a, b, c, d = _quads(net.on_centre)
+    a, b, c, d = cell_corners(net.on_centre)
     return (turned | (a & c)) & ~(b & d)
 
 
@@ -49,7 +60,7 @@ def _sharp(net: Net, everywhere: bool) -> tuple[Mask, Mask]:
     along, ends = np.zeros((rows, columns - 1), dtype=bool), np.ones((rows - 1, 2), dtype=bool)
     along[seams] = True
     if not everywhere:
-        a, b, c, d = _quads(net.points)
+        a, b, c, d = cell_corners(net.points)
         normal = cross(c - a, d - b)
         normal /= norm(normal) + 1e-300
         along[1:-1] &= (normal[:, 1:] * normal[:, :-1]).sum(axis=0) < np.cos(CREASE)
@@ -65,7 +76,7 @@ def close(net: Net, cage: bool = False) -> QuadMesh:
     points, centre = net.points.reshape(3, -1).T, net.on_centre.ravel()
     count, grid = len(points), np.arange(len(points)).reshape(net.on_centre.shape)
     mirror = np.append(np.where(centre, 0, count) + np.arange(count), np.arange(count, 3 * count))
-    side = _quads(grid)
+    side = cell_corners(grid)
     side = np.where(_folds(net), np.roll(side, -1, axis=0), side).reshape(4, -1).T
 
     # Two quads span each edge of the rim, and meet on the centre line. Where the sides join,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .mesh import Mesh
+from .quads import quads_of, split
 from .slices import Slices, norm
 
 
@@ -15,15 +16,9 @@ def skin(slices: Slices) -> Mesh:
         starboard, port = np.arange(sides.size).reshape(sides.shape)
         ends = [np.array([starboard[at], port[at]]) for at in (0, -1, (..., 0), (..., -1))]
         grids = (starboard.T, port, ends[0], ends[1].T, ends[2].T, ends[3])
-        cells = np.vstack(
-            [
-                np.dstack([g[:-1, :-1], g[1:, :-1], g[1:, 1:], g[:-1, 1:]]).reshape(-1, 4)
-                for g in grids
-            ]
-        )
+        cells = quads_of(grids)
         empty = np.tile((sides[1] <= sides[0]).ravel(), 2)
         quads.append(count + cells[~empty[cells].all(axis=1) & ~joined.ravel()[cells].all(axis=1)])
         count += sides.size
-    faces = np.vstack(quads)
-    whole = Mesh(np.vstack(vertices), np.vstack([faces[:, :3], faces[:, [0, 2, 3]]]))
+    whole = Mesh(np.vstack(vertices), split(np.vstack(quads)))
     return Mesh(whole.vertices, whole.faces[norm(whole.area_vectors.T) > 0])

@@ -151,7 +151,7 @@ class Slices:
         y = 0.5 * (self.sides[:, 1] - self.sides[:, 0])
         reaching = np.flatnonzero(y[:, -1].max(axis=1) > 1e-3 * y.max())
         # One tunnel may hold several planes, with lanes between them that do not reach the top.
-        clear = ~self.joined[:-1, 1].any(axis=(1, 2))
+        clear = np.array([not plane.any() for plane in self.joined[:-1, 1]])
         gaps = [a + 1 + clear[a:b].argmax() for a, b in pairwise(reaching) if clear[a:b].any()]
         if not gaps:
             return [(self, 0.0)]

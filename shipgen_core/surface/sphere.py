@@ -8,7 +8,7 @@ import numpy as np
 from ..hull.parameters import Array, Indices
 from .mesh import Mesh, cross
 from .nurbs import Patch
-from .quads import QuadMesh
+from .quads import QuadMesh, quads_of
 from .slices import norm
 
 CELLS = (40, 20, 16)  # along x, y and z
@@ -45,7 +45,7 @@ class Sphere:
 
 @cache
 def sphere(cells: tuple[int, int, int] = CELLS) -> Sphere:
-    lattice = np.indices(np.add(cells, 1)).transpose(1, 2, 3, 0)
+    lattice = np.indices([count + 1 for count in cells]).transpose(1, 2, 3, 0)
     outside = ((lattice == 0) | (lattice == cells)).any(axis=-1)
     number = np.cumsum(outside).reshape(outside.shape) - 1
     grids = (
@@ -53,9 +53,7 @@ def sphere(cells: tuple[int, int, int] = CELLS) -> Sphere:
         *(number[:, 0], number[:, -1].T),
         *(number[:, :, 0].T, number[:, :, -1]),
     )
-    quads = np.vstack(
-        [np.dstack([g[:-1, :-1], g[1:, :-1], g[1:, 1:], g[:-1, 1:]]).reshape(-1, 4) for g in grids]
-    )
+    quads = quads_of(grids)
     order = quads.ravel().argsort(kind="stable")
     start, end = quads.ravel()[order], np.roll(quads, -1, axis=1).ravel()[order]
     neighbours = np.tile(np.arange(outside.sum()), (4, 1))

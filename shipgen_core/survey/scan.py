@@ -56,14 +56,17 @@ def _thinned(points: Array) -> Array:
 
 def _without_strays(points: Array) -> Array:
     centred = points - np.median(points, axis=1, keepdims=True)
-    squares, apart = norm(centred) ** 2, []
-    others = slice(None, None, 1 + len(squares) // 3000)
-    for start in range(0, len(squares), 256):
-        rows = slice(start, start + 256)
-        gaps = squares[others] - 2 * centred[:, rows].T @ centred[:, others]
-        apart.append(np.partition(gaps, _NEIGHBOURS, axis=1)[:, _NEIGHBOURS] + squares[rows])
-    distances = np.concatenate(apart)
-    return points[:, distances <= _STRAY**2 * np.percentile(distances, 60)]
+    squares, ones = norm(centred) ** 2, np.ones(points.shape[1])
+    # Their product is each pair's squared distance.
+    sources = np.vstack([centred, squares, ones]).T.astype(np.float32)
+    others = np.vstack([-2 * centred, ones, squares])[:, :: 1 + len(ones) // 3000].astype(
+        np.float32
+    )
+    some = sources[:: 1 + len(ones) // 400] @ others
+    reach = _STRAY**2 * np.percentile(np.partition(some, _NEIGHBOURS)[:, _NEIGHBOURS], 60)
+    blocks = np.array_split(sources, 1 + len(ones) // 128)
+    near = [(block @ others <= np.float32(reach)).sum(axis=1, dtype=np.uint16) for block in blocks]
+    return points[:, np.concatenate(near) > _NEIGHBOURS]
 
 
 def scan(cloud: ArrayLike, reading: Reading, declared: str | None = None) -> Scan:

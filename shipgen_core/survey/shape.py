@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from ..errors import ShipGenError
 from ..hull.parameters import Array, Indices
 from ..surface.mesh import Mesh
+from ..surface.quads import split
 from ..surface.slices import Slices
 from .axes import Axes, Reading, find_axes
 from .cuts import cut_faces, extremes
@@ -73,7 +74,7 @@ def _checked(vertices: ArrayLike, faces: ArrayLike) -> Mesh:
     if len(corners) > MAX_FACES:
         raise ShipGenError(f"it has more than the limit of {MAX_FACES:,} faces")
     if corners.shape[1] == 4:
-        corners = np.vstack([corners[:, :3], corners[:, [0, 2, 3]]])
+        corners = split(corners)
     used = np.zeros(len(points), dtype=bool)
     used[corners] = True
     if not used.all():

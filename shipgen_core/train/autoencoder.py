@@ -9,7 +9,6 @@ import torch
 from ..clouds.boxed import POINTS
 from ..clouds.constructor import GROUP, Constructor
 from ..clouds.networks import pointnet, pointnet_layers
-from ..diffusion.network import Floats
 from ..jobs import Job
 from .checkpoint import Checkpoint
 from .descent import descend, trainable
@@ -21,7 +20,7 @@ _SIZE = 3.0  # the deviation of a code along the strongest mode
 _BATCH, _RATE = 32, 4e-3
 
 
-def _modes(moves: Floats, most: int, strongest: float = 0.0) -> Floats:
+def _modes(moves: np.ndarray, most: int, strongest: float = 0.0) -> np.ndarray:
     """The principal directions of (n, 3v) moves, padded for the proportions.
 
     A mode's size is the root of its strength, so that the GAN heeds faint ones, but less.
@@ -36,7 +35,7 @@ def _modes(moves: Floats, most: int, strongest: float = 0.0) -> Floats:
     return np.pad(modes[kept], ((0, 0), (2, 0))).astype(np.float16).astype(np.float32)  # as stored
 
 
-def decoder(forms: Floats, rng: np.random.Generator) -> Constructor:
+def decoder(forms: np.ndarray, rng: np.random.Generator) -> Constructor:
     """The best linear decoder for (n, 2 + 3v) forms, beside an encoder that knows nothing."""
     mean, proportions = forms.mean(axis=0), np.eye(2, forms.shape[1], dtype=np.float32)
     proportions[:, :2] *= forms[:, :2].std(axis=0) + 0.01
@@ -45,7 +44,7 @@ def decoder(forms: Floats, rng: np.random.Generator) -> Constructor:
     return Constructor(mean, modes, pointnet_layers([3, 48, 96], 0, [256, 256, len(modes)], rng))
 
 
-def widened(constructor: Constructor, forms: Floats) -> Constructor:
+def widened(constructor: Constructor, forms: np.ndarray) -> Constructor:
     """With further modes, for what these forms have that it cannot yet make."""
     rest = forms - constructor.decode(constructor.project(forms))
     added = _modes(rest[:, 2:], _ADDED, _SIZE * float(np.linalg.norm(constructor.modes[2:3])))
@@ -53,7 +52,7 @@ def widened(constructor: Constructor, forms: Floats) -> Constructor:
     return Constructor(constructor.mean, np.vstack([constructor.modes, added]), encoder)
 
 
-def with_outputs(weights: Any, count: int) -> dict[str, Floats]:
+def with_outputs(weights: Any, count: int) -> dict[str, np.ndarray]:
     """The same network, with so many more outputs of zero."""
     last = max(name for name in weights if name.startswith("layer"))
     return weights | {
@@ -63,7 +62,12 @@ def with_outputs(weights: Any, count: int) -> dict[str, Floats]:
 
 
 def train_encoder(
-    constructor: Constructor, clouds: Floats, codes: Floats, steps: int, seed: int, kept: Checkpoint
+    constructor: Constructor,
+    clouds: np.ndarray,
+    codes: np.ndarray,
+    steps: int,
+    seed: int,
+    kept: Checkpoint,
 ) -> Job[Constructor]:
     """From (n, POINTS, 3) clouds in their boxes, to their codes."""
     sizes = np.linalg.norm(constructor.modes, axis=1) * (np.arange(len(constructor.modes)) >= 2)

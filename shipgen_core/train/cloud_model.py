@@ -12,7 +12,6 @@ from ..batches import LOCAL, Workers
 from ..clouds.boxed import Box
 from ..clouds.constructor import form_of
 from ..clouds.model import CloudModel
-from ..diffusion.network import Floats
 from ..errors import ShipGenError
 from ..files.atomic import new_file, require_free
 from ..jobs import Job
@@ -28,7 +27,7 @@ _ENCODER_STEPS = 4000
 _TUNING = 0.2  # of the steps
 
 
-def raw_outputs(clouds: Floats) -> Floats:
+def raw_outputs(clouds: np.ndarray) -> np.ndarray:
     """(n, 3 · POINTS): (n, POINTS, 3) clouds as the paper has them, centred and equally long."""
     low, high = clouds.min(axis=1, keepdims=True), clouds.max(axis=1, keepdims=True)
     return ((2 * clouds - low - high) / (high - low)[..., :1]).reshape(len(clouds), -1)
@@ -49,7 +48,7 @@ def _examples(files: list[Path], reading: Reading, workers: Workers) -> Job[dict
     }
 
 
-def _start(forms: Floats, settings: CloudTraining, tuned: CloudModel | None) -> CloudModel:
+def _start(forms: np.ndarray, settings: CloudTraining, tuned: CloudModel | None) -> CloudModel:
     """A model with room for these forms, before it has been trained on them."""
     rng, recipe = np.random.default_rng(settings.seed), {"name": settings.recipe}
     if tuned is None:
@@ -84,8 +83,8 @@ def train_clouds(
     checkpoint = Checkpoint(out.with_suffix(".checkpoint.npz"), about)
     if "forms" not in checkpoint.arrays:
         checkpoint.keep((yield from _examples(files, reading.of(settings.kind), workers)))
-    forms, clouds, length, skipped = map(
-        checkpoint.arrays.get, ("forms", "clouds", "length", "skipped")
+    forms, clouds, length, skipped = (
+        checkpoint.arrays[name] for name in ("forms", "clouds", "length", "skipped")
     )
     for reason in skipped.tolist():
         skip(reason)

@@ -8,6 +8,7 @@ from ..hull.checks import passes
 from ..hull.parameters import COLUMN, Array
 from ..surface import forms
 from ..surface.mesh import Mesh
+from ..surface.quads import split
 from ..surface.sphere import Morph, sphere
 from .dataset import draw
 
@@ -58,7 +59,7 @@ def _twinned(hull: Mesh, rng: np.random.Generator) -> Mesh:
     box = sphere((1, 1, 1))
     parts = [demihull + [0, apart, 0], demihull - [0, apart, 0]]
     parts.append(low + (high - low) * (box.places + 1) / 2)
-    plates = np.vstack([box.quads[:, :3], box.quads[:, [0, 2, 3]]])
+    plates = split(box.quads)
     faces = [hull.faces, hull.faces + len(x), plates + 2 * len(x)]
     return Mesh(np.vstack(parts), np.vstack(faces))
 

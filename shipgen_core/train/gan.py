@@ -10,7 +10,7 @@ from torch.nn import functional
 from ..clouds.boxed import POINTS
 from ..clouds.constructor import Constructor
 from ..clouds.networks import LATENT, LEAK, Operations, dense, layers, pointnet, pointnet_layers
-from ..diffusion.network import Floats, Weights
+from ..diffusion.network import Weights
 from ..jobs import Job, Progress
 from ..surface.sphere import sphere
 from .checkpoint import Checkpoint, moments
@@ -51,7 +51,7 @@ def _critic(plan: Contest, constructor: Constructor) -> Critic:
     return critic
 
 
-def _dealer(real: Floats, plan: Contest) -> Callable[[np.random.Generator], torch.Tensor]:
+def _dealer(real: np.ndarray, plan: Contest) -> Callable[[np.random.Generator], torch.Tensor]:
     """Batches of real shapes. Codes blend with their neighbours, so none is learned by heart."""
     table = torch.tensor(real, dtype=torch.float32)
     if plan.raw:
@@ -70,13 +70,13 @@ def _dealer(real: Floats, plan: Contest) -> Callable[[np.random.Generator], torc
 
 def _energy(fake: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
     """The energy distance between two batches, less a constant. It guards against collapse."""
-    among = torch.cdist(*fake.chunk(2)).mean()
-    return 2 * torch.cdist(fake, real).mean() - among
+    some, others = fake.chunk(2)
+    return 2 * torch.cdist(fake, real).mean() - torch.cdist(some, others).mean()
 
 
 def contest(
     start: Players,
-    real: Floats,
+    real: np.ndarray,
     constructor: Constructor,
     plan: Contest,
     steps: int,
@@ -85,12 +85,13 @@ def contest(
 ) -> Job[Players]:
     """Train both, once each per step, on (n, outputs) real shapes."""
     (generator, discriminator), average = map(trainable, start), trainable(start[0])
-    critic, deal, optimisers, tensors = _critic(plan, constructor), _dealer(real, plan), [], {}
-    for number, weights in enumerate((generator, discriminator, average)):
+    critic, deal = _critic(plan, constructor), _dealer(real, plan)
+    optimisers, tensors = [], {f"average.{name}": weight for name, weight in average.items()}
+    for number, weights in enumerate((generator, discriminator)):
         kind: Any = torch.optim.Adagrad if plan.raw else torch.optim.Adam
         options = {} if plan.raw else {"betas": (0.5, 0.99), "fused": True}
         optimisers.append(kind(weights.values(), **options))
-        state = weights | (moments(optimisers[-1], weights) if weights is not average else {})
+        state = weights | moments(optimisers[-1], weights)
         tensors |= {f"{number}.{name}": tensor for name, tensor in state.items()}
 
     def learn(player: int, loss: torch.Tensor, share: float) -> None:

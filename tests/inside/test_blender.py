@@ -4,6 +4,7 @@ import importlib
 import math
 import os
 import sys
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -253,6 +254,14 @@ def test_learned_shapes_are_sampled_and_morphed():
     with pytest.raises(RuntimeError, match="Select two"):
         ops.morph()
     assert len(hulls()) == 4
+
+
+def test_a_stored_file_of_format_1():
+    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parents[1] / "stored/hull-1.blend"))
+    (hull,) = hulls()
+    assert (hull.shipgen.volume, hull.shipgen.speed) == approx((430, 11), rel=1e-3)
+    hull.shipgen.LOA *= 2
+    assert hull.shipgen.volume == approx(8 * 430, rel=1e-3)
 
 
 def test_duplicates_undo_and_reopening(hull, tmp_path):

@@ -2,6 +2,8 @@
 
 import importlib
 import os
+import shutil
+from pathlib import Path
 
 import FreeCAD
 import numpy as np
@@ -174,3 +176,14 @@ def test_learned_shapes_are_sampled_morphed_and_made_solid(document):
     assert made.Shape.isValid() and made.Shape.Volume == approx(twin.Mesh.Volume, rel=0.02)
     with pytest.raises(core.ShipGenError, match="select two"):
         shipgen.morph(meshes[:1])
+
+
+def test_a_stored_document_of_format_1(tmp_path):
+    stored = shutil.copy(Path(__file__).parents[1] / "stored/hull-1.FCStd", tmp_path)
+    document = FreeCAD.openDocument(stored)
+    document.Hull.LOA *= 2
+    document.Surface.touch()
+    document.recompute()
+    volumes = [cubic_metres(obj.DisplacedVolume) for obj in (document.Hull, document.Surface)]
+    assert all(obj.isValid() for obj in document.Objects) and len(document.Objects) == 3
+    assert volumes == approx([8 * 430, 430], rel=2e-3)
