@@ -1,37 +1,17 @@
 """Imports run one way, and what the panels will call needs only numpy."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 CORE = Path(__file__).resolve().parents[1] / "shipgen_core"
-LAYERS = [
-    *(
-        "errors",
-        "jobs",
-        "options",
-        "arrays",
-        "batches",
-        "hull",
-        "surface",
-        "survey",
-        "measure",
-        "diffusion",
-    ),
-    *(
-        "clouds",
-        "design",
-        "report",
-        "files",
-        "cfd",
-        "train",
-        "improve",
-        "__init__",
-        "cli",
-        "__main__",
-    ),
-]
+LAYERS = re.findall(
+    r"\w+",
+    "errors jobs options arrays batches hull surface survey measure diffusion clouds design report "
+    "files cfd train improve __init__ cli __main__",
+)
 
 
 def test_imports_run_towards_the_hull():

@@ -127,8 +127,8 @@ def test_variables_describe_the_hull_that_they_build(any_hull, seed):
         ({"block": 0.5}, "block is 0.5"),
         ({"fix": {"Lbow": 1}}, "not one of the 45"),
         ({"space": "shipd"}, "fair space"),
-        ({"gm": 9}, r"missed a GM of 9 m.*the best was \d"),
-        ({"volume": 7900}, r"missed a volume of 7900; the best was \d"),
+        ({"gm": 9}, r"missed a GM of 9 m.*the best of those had \d"),
+        ({"volume": 7900}, r"missed a volume of 7900; the best of those had \d"),
     ],
 )
 def test_impossible_briefs_name_the_conflict(change, words):

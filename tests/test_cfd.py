@@ -1,6 +1,7 @@
 """Real OpenFOAM, on small cases."""
 
 import json
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -41,6 +42,12 @@ def test_a_batch_goes_on_past_a_failure_and_is_cached(foam, shipgen, hull, tmp_p
     assert {"case.foam", "U", "points"} <= {file.name for file in files}
     assert not any(b"codeStream" in file.read_bytes() for file in files)
     assert shipgen(*command)[1] == out and all(f.stat().st_mtime_ns == t for f, t in files.items())
+
+
+def test_a_slender_hull_does_not_slip_between_the_coarsest_cells(foam, hull, tmp_path):
+    body = body_of(hull(Bd=0.05, Bc=0.05, Dd=0.05), "hull", Condition(), 0)
+    with closing(simulate(body, Flow("quick"), tmp_path)) as job:
+        assert any(progress.stage == "Solving" for progress in job)
 
 
 def test_a_body_at_an_angle_lifts(foam, gliders, shipgen):

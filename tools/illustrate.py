@@ -1,23 +1,28 @@
-"""Draw docs/parameters.png: what each parameter does to one hull. Needs matplotlib.
+"""Draw the manual's pictures. Needs matplotlib.
 
-python tools/illustrate.py
+python tools/illustrate.py            parameters.png: what each parameter does to one hull
+python tools/illustrate.py GLIDERS    and clouds.png: samples of the shipped model, and of that one
 """
 
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
+from shipgen_core.files.samples import sample_clouds
 from shipgen_core.hull.checks import passes
 from shipgen_core.hull.parameters import BITS, COLUMN, HIGH, LOW, NAMES, Array
+from shipgen_core.report.picture import png, render
 from shipgen_core.surface.slicing import slice_hulls
 
-_HULL = """Lb .38 Ls .4 Bd .24 Dd .14 Bs .7 WL .55 Bc .2 Beta 22 Rc .25 Rk .1 Abow .3 Bbow -.9 BK_z .3
-Kappa_bow .25 Cdrft 14 Atrans .3 SK_z .62 Kappa_stern .4 Beta_trans 14 Bc_trans .1 Rc_trans .15
-Rk_trans .1 bit_EP_T 0 Lbb .04 Hbb .6 Bbb .25 Lbbm .2 Rbb .2 Kappa_SB .7 Lsb .03 HSBOA .42 Hsb .35
-Bsb .1 Lsbm -.2 Rsb .2 LOA 10"""
+_DOCS = Path(__file__).resolve().parents[1] / "docs"
+_HULL = """Lb .38 Ls .4 Bd .24 Dd .14 Bs .7 WL .55 Bc .2 Beta 22 Rc .25 Rk .1 Abow .3 Bbow -.9
+BK_z .3 Kappa_bow .25 Cdrft 14 Atrans .3 SK_z .62 Kappa_stern .4 Beta_trans 14 Bc_trans .1
+Rc_trans .15 Rk_trans .1 bit_EP_T 0 Lbb .04 Hbb .6 Bbb .25 Lbbm .2 Rbb .2 Kappa_SB .7 Lsb .03
+HSBOA .42 Hsb .35 Bsb .1 Lsbm -.2 Rsb .2 LOA 10"""
 _BULBS = NAMES[COLUMN["bit_BB"] :]
 _VIEWS = {
     "profile": "LOA Dd WL Abow Bbow BK_z Kappa_bow Atrans SK_z Kappa_stern bit_BB bit_SB Lbb Hbb "
@@ -82,8 +87,21 @@ def _draw(plot: Any, name: str) -> None:
     plot.axis("off")
 
 
+def _samples(model: str | None, rows: int, paint: float, elevation: float) -> Any:
+    """The first that seed 0 gives, four to a row."""
+    meshes = [each.surface.triangles() for each in sample_clouds(4 * rows, model=model, seed=0)]
+    tiles = [
+        render(mesh, paint * mesh.vertices[:, 2].max(), 42, elevation, (300, 130), closed=True)
+        for mesh in meshes
+    ]
+    return np.block([tiles[4 * row : 4 * row + 4] for row in range(rows)])
+
+
 if __name__ == "__main__":
     figure = Figure((13, 10), layout="constrained")
     for plot, name in zip(figure.subplots(9, 5).ravel(), NAMES, strict=True):
         _draw(plot, name)
-    figure.savefig(Path(__file__).resolve().parents[1] / "docs/parameters.png", dpi=85)
+    figure.savefig(_DOCS / "parameters.png", dpi=85)
+    for model in sys.argv[1:]:
+        sheet = np.vstack([_samples(None, 3, 0.5, -14), _samples(model, 1, 1e-6, 25)])
+        (_DOCS / "clouds.png").write_bytes(png(sheet))

@@ -15,7 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXTRAS = {"test": "[dev]", "lint": "[dev]", "train": "[train]"}
+EXTRAS = {"test": "[dev]", "lint": "[dev]", "train": "[train]", "improve": "[train]"}
 LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"])
 
 
@@ -37,7 +37,7 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("ShipGen needs Python 3.11 or later.")
     command = arguments[0] if arguments else ""
-    install(EXTRAS.get(command, ""))
+    install("[train]" if arguments[:2] == ["cloud", "train"] else EXTRAS.get(command, ""))
     python = [str(PYTHON), "-m"]
     if command == "lint":
         return max(abs(subprocess.call([*python, *tool], cwd=ROOT)) for tool in LINTERS)

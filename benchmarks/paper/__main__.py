@@ -6,7 +6,6 @@ Each study's vectors are kept in the work folder, so a second run resumes.
 """
 
 import argparse
-import re
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -20,7 +19,7 @@ import shipgen_core as shipgen
 from shipgen_core.diffusion.model import shipped_model
 from shipgen_core.files.atomic import new_file
 from shipgen_core.hull.checks import passes
-from shipgen_core.hull.parameters import NAMES
+from shipgen_core.hull.parameters import COLUMN, NAMES
 from shipgen_core.measure.objectives import OBJECTIVES
 from shipgen_core.train.shipd_space import feasible_draws, infeasible_draws, plain_draws
 
@@ -44,8 +43,9 @@ PAPER_FITS = (0.973, 0.983, 0.982, 0.988, 0.986, 0.784, 0.765)
 PAPER_DATA = (-73.40, -1.71, -1.09, 4.78, 3.80, -0.407, 2.43)
 PAPER_GUIDED = (-107.45, -2.46, -1.75, 6.26, 4.88, -0.384, 2.61)  # in natural logarithms
 BEYOND = {
-    "favour": {"wave_drag": 3, "max_box": 1, "curvature": 1, "area_half": 1, "area_full": 1},
-    "limit": {"volume_half": 4.7, "volume_full": 3.75},
+    "favour": {"wave_drag": 3, "max_box": 2, "curvature": 1, "area_half": 5, "area_full": 5},
+    "limit": {"volume_half": 4.78, "volume_full": 3.80},
+    "strength": 9,
     "gm": None,
 }
 
@@ -65,7 +65,8 @@ def share(passed):
 
 def mean(values):
     """With its 95% interval."""
-    return f"{values.mean():.{2 + (abs(values.mean()) < 1)}f} ± {1.96 * stats.sem(values):.2g}"
+    digits = 1 if abs(values.mean()) > 10 else 2 + (values.std() < 0.25)
+    return f"{values.mean():.{digits}f} ± {1.96 * stats.sem(values):.{digits}f}"
 
 
 def measured(hulls):
@@ -118,31 +119,39 @@ class Study:
         return found, dict(zip(GAMMAS, (shares for _, shares in runs), strict=True))
 
     def sampling(self, samples):
+        """Of equally many vectors by each method. The anchors are fresh draws of as many."""
         points, rng = scaled(self.data), np.random.default_rng(SEED)
+        count = len(samples["Our sampler"])
         worst = nearest(points, points.mean(axis=0, keepdims=True)).mean()
-        # The anchors, and their scatter, are from fresh draws as large as the samples.
-        fresh = [scaled(feasible_draws(self.count, rng)) for _ in range(8)]
-        bests, usual = [nearest(points, f).mean() for f in fresh], nearest(np.vstack(fresh), points)
-        rows, scores = [], {}
+        fresh = [scaled(feasible_draws(count, rng)) for _ in range(8 if count == self.count else 2)]
+        bests = [nearest(points, each).mean() for each in fresh]
+        usual, rows, scores = nearest(np.vstack(fresh)[: len(points)], points), [], {}
         for name, hulls in samples.items():
             distance, apart = nearest(points, scaled(hulls)).mean(), nearest(scaled(hulls), points)
-            scores[name] = (
+            scores[name] = coverage, realism = (
                 (distance - worst) / (np.mean(bests) - worst),
                 (usual.max() - apart.mean()) / np.ptp(usual),
             )
-            feasible, coverage = PAPER.get(name, ("", ""))
-            ours = [f"{distance:.2f}", *(f"{score:.3f}" for score in scores[name])]
-            rows.append(
-                [name, share(passes(hulls, "feasible")), feasible, *ours[:2], coverage, ours[2]]
-            )
-        header = ["", "Feasible", "Paper", "Chamfer distance", "Coverage", "Paper", "Realism"]
-        scatter = 1.96 * np.std(bests, ddof=1) / (worst - np.mean(bests))
-        words = (
-            f"{self.count:,} samples each, against {len(points):,} hulls. Feasible shares have 95% "
-            f"intervals, and that of a coverage is ±{scatter:.3f}. "
-            f"The centroid's distance is {worst:.1f}."
-        )
-        return f"{table(header, rows)}\n\n{words}", scores
+            spread = np.sqrt(scaled(hulls).var(axis=0).sum() / points.var(axis=0).sum())
+            theirs, feasible = PAPER.get(name, ("", "")), share(passes(hulls, "feasible"))
+            ours = [f"{distance:.2f}", f"{coverage:.3f}", theirs[1], f"{realism:.2f}"]
+            bulbs = hulls[:, COLUMN["bit_BB"]].mean()
+            rows.append([name, feasible, theirs[0], *ours, f"{spread:.2f}", f"{bulbs:.0%}"])
+        header = ["", "Feasible", "Paper", "Chamfer", "Coverage", "Paper", "Realism", "Spread"]
+        words = f"{count:,} samples each, against {len(points):,} hulls, "
+        words += f"whose centroid scores {worst:.1f}."
+        if len(bests) > 2:
+            scatter = 1.96 * np.std(bests, ddof=1) / (worst - np.mean(bests))
+            words += f" Coverage has a 95% interval of ±{scatter:.3f}."
+        return f"{table([*header, 'Bow bulbs'], rows)}\n\n{words}", scores
+
+    def full_size(self):
+        """Our sampler is quick enough for as many samples as the paper takes."""
+        found = {}
+        for name, gamma in (("Plain DDPM", 0), ("Our sampler", shipgen.Request.gamma)):
+            request = {"count": len(self.data), "seed": SEED, "space": "shipd", "gamma": gamma}
+            found[name] = self.kept(f"full-{gamma}", lambda _, r=request: shipgen.sample(**r))
+        return self.sampling(found)[0]
 
     def fits(self):
         model, hulls = shipped_model("shipd"), self.data[: 5 * self.count]
@@ -162,7 +171,7 @@ class Study:
     def guided(self):
         request = {"seed": SEED, "space": "shipd", "favour": "random"}
         rows = [
-            ["Paper's data", "", *map(str, PAPER_DATA)],
+            ["Paper's data", "", *map("{:.4g}".format, PAPER_DATA)],
             ["Paper's guided hulls", "83.9%", *map(str, PAPER_GUIDED)],
             ["Our data", "", *map(mean, self.labels.T)],
         ]
@@ -181,14 +190,11 @@ class Study:
             hulls = self.kept(f"beyond-{space}", lambda _, r=request: shipgen.sample(count, **r))
             values, ratios = measured(hulls), []
             for area, volume in ((1, 3), (2, 4)):
-                alike = np.abs(values[:, [volume]] - self.labels[:, volume]).argsort()[
-                    :, : self.count // 10
-                ]
-                ratios.append(
-                    np.exp((values[:, area] - np.median(self.labels[alike, area], axis=1)).mean())
-                )
+                order = np.abs(values[:, [volume]] - self.labels[:, volume]).argsort()
+                usual = np.median(self.labels[order[:, : self.count // 10], area], axis=1)
+                ratios.append(mean(np.exp(values[:, area] - usual)))
             feasible = f"{passes(hulls, 'feasible').mean():.1%}"
-            rows.append([name, feasible, *map(mean, values.T), "{:.2f}; {:.2f}".format(*ratios)])
+            rows.append([name, feasible, *map(mean, values.T), "; ".join(ratios)])
         return table([*self.header("Feasible"), "Area at equal volume, half; full"], rows)
 
     def against(self, reference):
@@ -226,6 +232,7 @@ def main():
         "guided": guided,
         "beyond": study.beyond(),
     }
+    blocks["full"] = study.full_size()
     if arguments.reference:
         blocks["data"] = study.against(arguments.reference)
     figures.components(
@@ -234,7 +241,8 @@ def main():
     figures.curves(progress, list(scores.values())[-9:-2], arguments.docs / "paper-gamma.png")
     page = (arguments.docs / "paper.md").read_text(encoding="utf-8")
     for name, text in blocks.items():
-        page = re.sub(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", f"{text}\n", page, flags=re.S)
+        head, mark, rest = page.partition(f"<!-- {name} -->\n")
+        page = f"{head}{mark}{text}\n{rest[rest.index('<!-- end -->') :]}"
     with new_file(arguments.docs / "paper.md", overwrite=True) as stream:
         stream.write(page.encode())
 

@@ -102,6 +102,10 @@ def case_files(body: Body, flow: Flow) -> tuple[dict[str, str], float]:
     wake = np.array([wet.min(axis=0) - [0.2, 0, 0], wet.max(axis=0)]) * squeeze
     wake[1, 0] = (wet[:, 0].min() + 0.2) / stretch
 
+    # Each shell holds the centres of the next coarser cells, or a slender body slips between them.
+    far = max(0.025, 6 * size)
+    shells = [2.5 * size, far, *(far + 0.9 * size * 2 ** (n + 1) for n in range(2, level))]
+
     shear = np.sqrt(0.5 * friction_coefficient(np.array(flow.reynolds)))
     first = min(_WALL_UNITS / (shear * flow.reynolds), 0.4 * size)
     sides = ("aft", "starboard", "bottom", "fore", "port", "top")
@@ -113,8 +117,7 @@ def case_files(body: Body, flow: Flow) -> tuple[dict[str, str], float]:
         "stretch": f"{stretch:.6g}",
         "level": level,
         "coarser": level - 1,
-        "near": f"{2.5 * size:.6g}",
-        "far": f"{max(0.025, 6 * size):.6g}",
+        "shells": " ".join(f"({depth:.6g} {level - n})" for n, depth in enumerate(shells)),
         "layers": 1 + round(np.log(0.45 * size / first) / np.log(_GROWTH)),
         "first": f"{first:.6g}",
         "thinnest": f"{0.5 * first:.6g}",

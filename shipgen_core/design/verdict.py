@@ -40,7 +40,7 @@ def obstacle(problem: Problem, hulls: Array, met: int) -> str:
         return "the brief leaves too little freedom for more that really differ"
     # The demands give way to the sizes, so one that is missed as often is the cause.
     name = max(missed, key=lambda name: (missed[name].sum(), np.nanmin(errors[name])))
-    best = np.nanargmin(errors[name])
+    best = np.nan_to_num(np.where(missed[name], errors[name], np.nan), nan=np.inf).argmin()
     if name == "gm":
         asked = f"a GM of {problem.least_gm(figures)[best]:.4g} m (gm, kg)"
     elif name == "box":
@@ -48,7 +48,7 @@ def obstacle(problem: Problem, hulls: Array, met: int) -> str:
     else:
         asked = f"a {name.replace('_', ' ')} of {problem.target.figures[name]:.6g}"
     share = f"{missed[name].sum()} of {fair.sum()} fair candidates"
-    return f"{share} missed {asked}; the best was {figures[name][best]:.5g}"
+    return f"{share} missed {asked}; the best of those had {figures[name][best]:.5g}"
 
 
 def meets(problem: Problem, hulls: Array) -> Mask:

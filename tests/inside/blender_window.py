@@ -45,9 +45,6 @@ def press(key, **where):
 
 
 def shot(name):
-    for mesh in bpy.data.meshes:  # later versions keep sharp edges sharp by themselves
-        if not mesh.use_auto_smooth:
-            mesh.use_auto_smooth = True
     view()[0].tag_redraw()
     yield 3.0
     with within():
@@ -98,9 +95,13 @@ def script():
     while job.running:
         yield 0.02
     record["hulls"] = len(scene.objects)
+    for mesh in bpy.data.meshes:  # later versions keep sharp edges sharp by themselves
+        mesh.use_auto_smooth = True
     yield 0.5
     hull = bpy.context.view_layer.objects.active
     record["volume"] = yield from caught_up(live, hull)
+    for other in scene.objects:
+        yield from caught_up(live, other)
     yield from shot("candidates")
 
     look((80, 0, 6), 135)

@@ -145,6 +145,7 @@ def script():
     document.LinesPlan.ViewObject.doubleClicked()
     yield from shot("lines")
     assert used == {name for name in Gui.listCommands() if name.startswith("ShipGen_")}
+    document.Surface.Visibility = True
     document.saveAs(str(Path("ship.FCStd").resolve()))
     FreeCAD.closeDocument(document.Name)
     assert FreeCAD.openDocument("ship.FCStd").Surface.ViewObject.Proxy.marks.getNumChildren() > 0

@@ -139,7 +139,9 @@ class Generator:
         self.table.setSortingEnabled(True)
         self.table.sortByColumn(0, QtCore.Qt.AscendingOrder)
         self.table.selectRow(0)
-        self.plot.setPixmap(pixmap(plots.trade_off([c.evaluation for c in candidates])[0]))
+        plot = pixmap(plots.trade_off([c.evaluation for c in candidates])[0])
+        width = min(plot.width(), self.table.width())  # or the panel would outgrow its dock
+        self.plot.setPixmap(plot.scaledToWidth(width, QtCore.Qt.SmoothTransformation))
 
     def chosen(self) -> list[hulls.Candidate]:
         rows = sorted(
@@ -157,7 +159,7 @@ class Generator:
             self.scene.addChild(scenery.solid(mesh.vertices + [0, y, 0], mesh.faces))
             if first and not self.document.Objects:
                 self.view.setCameraOrientation(FreeCAD.Rotation(35, 0, 65).Q)
-                self.view.fitAll()
+                self.view.fitAll(1.6)  # the task panel may lie over the view
 
     def accept(self) -> bool:
         chosen = self.chosen()

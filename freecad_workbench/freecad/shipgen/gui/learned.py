@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import FreeCADGui
+from PySide import QtWidgets
 from shipgen_addon import settings
 
 from .widgets import Field, form, progress, reporting
@@ -34,8 +35,8 @@ class ModelPanel:
             return True
         return False
 
-    def clicked(self, button: int) -> None:
-        if button == 0x2000000:
+    def clicked(self, button: Any) -> None:
+        if button == QtWidgets.QDialogButtonBox.Apply:
             self.apply()
 
     def accept(self) -> bool:
