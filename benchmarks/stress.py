@@ -3,6 +3,7 @@
 python benchmarks/stress.py [COUNT]
 """
 
+import re
 import sys
 import warnings
 from collections import Counter
@@ -57,10 +58,7 @@ def outcome(hull):
             "measured" if abs(mesh.volume / whole.volume - 1) < 0.005 else "FAULT: volumes differ"
         )
     except shipgen.ShipGenError as error:
-        return (
-            "refused: "
-            + " ".join(w for w in str(error).split()[:9] if w.islower() and w.isalpha())[-24:]
-        )
+        return f"refused: {re.sub(r'row .* must', 'a value must', str(error))[:60]}"
     except Exception as error:
         return f"FAULT: {error!r}"
 

@@ -72,6 +72,11 @@ def test_unfair_features(hull, words, changes):
     assert any(words in v.message and v.index is None for v in verdict.violations)
 
 
+def test_an_infinitely_wide_bow_is_unsound(hull):
+    (verdict,) = shipgen.check(hull(Cdrft=90))
+    assert verdict.feasible and "reaches 90°" in verdict.violations[0].message
+
+
 def test_rules_name_real_parameters():
     assert {name for rule in RULES for name in rule.parameters.split()} <= set(NAMES)
 

@@ -7,6 +7,7 @@ from .parameters import Array
 from .rule import Rule
 from .section import Section
 
+_SQUARE = 89.99  # degrees; at 90 the bow is infinitely wide
 RULES = (
     Rule(
         "the entrance is inside out: at some height the stem lies abaft the fore shoulder",
@@ -21,7 +22,10 @@ RULES = (
     Rule("the breadth and depth must be from 0.001 to 2 times the length", "Bd Bc Dd"),
     Rule("the design draft must be above the keel", "WL"),
     Rule("the bow taper has no length, or the stern taper a negative one", "Lb Ls"),
-    Rule("a deadrise angle is outside 0° to 89°", "Beta Beta_trans"),
+    Rule(
+        "a deadrise angle is outside 0° to 89°, or the entrance half-angle reaches 90°",
+        "Beta Beta_trans Adrft Bdrft Cdrft",
+    ),
     Rule("the transom's foot is below the keel", "SK_z"),
     Rule(
         "the keel or a bulb reaches more than the hull's length beyond its end",
@@ -83,6 +87,9 @@ def excess(form: Form) -> list[Array]:
     """One value, (n,), for each of RULES; positive where it is broken."""
     p, bow, stern = form.parameters, form.bow_bulb, form.stern_bulb
     breadth = 2 * form.midship.half_breadth(form.joints()).max(axis=0)
+    angle = form.entrance_angle
+    heights = 0.0, angle.turn(0.0, form.depth), form.depth
+    bluntest = np.degrees(np.max([angle(z) for z in heights], axis=0))
     ends = [
         form.keel_start,
         form.keel_end,
@@ -99,7 +106,7 @@ def excess(form: Form) -> list[Array]:
         _outside([breadth / form.length, p["Dd"]], 0.001, 2),
         1e-7 - p["WL"],
         np.maximum(0.001 - p["Lb"], -p["Ls"]),
-        _outside([p["Beta"], p["Beta_trans"]], 0, 89),
+        np.maximum(_outside([p["Beta"], p["Beta_trans"]], 0, 89), bluntest - _SQUARE),
         -p["SK_z"],
         _outside([end / form.length for end in ends], -1, 2),
         *(
