@@ -80,8 +80,8 @@ def test_what_is_not_a_hull_is_refused(ship):
         (points[:20], "20 points"),
         (points * [1, 1, 0], "flat sheet"),
         (np.vstack([points, [np.nan] * 3]), "NaN"),
-        (points + np.outer(rng.choice([-20, 20], 2500), [0, 1, 0]), "no single hull"),
-        (rng.random((2500, 3)) * [100, 20, 10], "no single hull"),
+        (rng.random((2500, 3)) * [100, 20, 10], "no hull fits"),
+        (rng.normal(size=(2500, 3)) * [30, 6, 3], "no hull fits"),
     ):
         with pytest.raises(core.ShipGenError, match=words):
             core.fit(cloud)

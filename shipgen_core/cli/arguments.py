@@ -61,8 +61,8 @@ def given_options(arguments: argparse.Namespace, settings: type) -> dict[str, An
     return {name: value for name, value in vars(arguments).items() if name in options_of(settings)}
 
 
-def settings_of(arguments: argparse.Namespace, kind: type[Settings], **others: Any) -> Settings:
-    return kind(**others | given_options(arguments, kind))
+def settings_of(arguments: argparse.Namespace, settings: type[Settings], **others: Any) -> Settings:
+    return settings(**others | given_options(arguments, settings))
 
 
 def add_file(parser: argparse.ArgumentParser, shapes: bool = False) -> None:

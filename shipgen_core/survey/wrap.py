@@ -183,7 +183,7 @@ def judged(gaps: Array, length: float, scan: Scan) -> tuple[float, float, tuple[
     far = np.abs(gaps) > 0.005 * length
     astray = far & (np.abs(gaps) > 6 * np.median(np.abs(gaps)))
     rms = float(np.sqrt(np.mean(gaps[~astray] ** 2)))
-    if astray.mean() > 0.15 or rms > 0.006 * length:
+    if astray.mean() > 0.15 or rms > 0.0035 * length:
         raise ShipGenError(
             f"no hull fits these points: {far.mean():.0%} lie far from the best; "
             "remove superstructure and clutter, or check --up"
