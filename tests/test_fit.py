@@ -1,6 +1,7 @@
 """From point clouds to surfaces and parameters."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,8 @@ from test_surfaces import distances, whole_volume
 import shipgen_core as core
 from shipgen_core.files import cad
 from shipgen_core.files.meshes import read_mesh
+from shipgen_core.survey.axes import Reading
+from shipgen_core.survey.scan import scan
 
 
 def noisy(mesh, count=2500):
@@ -41,6 +44,17 @@ def test_clouds_as_they_come(ship, fault):
         points, normals = mesh.scatter(2500, rng)
         points = points[normals[:, 2] < 0.99]
     assert_close(core.fit(points, parameters=False), mesh, whole_volume(ship))
+
+
+@pytest.mark.parametrize("half", [False, True])
+def test_a_sparse_cloud_is_read_rightly_or_refused(any_hull, half):
+    read = []
+    for seed in range(0, 60, 2):
+        points = noisy(core.mesh(any_hull(seed), 2000), 600)
+        points[:, 1] = np.abs(points[:, 1]) if half else points[:, 1]
+        with suppress(core.ShipGenError):
+            read.append(scan(points, Reading()).axes)
+    assert len(read) > 20 and {(axes.up, axes.half) for axes in read} == {("+z", half)}
 
 
 def test_a_fitted_hull_floats_at_the_same_draft(ship):

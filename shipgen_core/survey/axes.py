@@ -13,7 +13,7 @@ UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 DIRECTIONS = ("x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z")
 LONGEST_SHIP = 500.0  # m
 _FLATTEST = 1e-3  # least extent over greatest
-_SECTIONS, _SLABS = 12, 4
+_SECTIONS, _SLABS, _PLENTY = 12, 4, 2500  # cells along and across, for so many points or more
 _SYMMETRIC, _LOPSIDED = 0.025, 0.08  # mean distance of the middle from the centre, over the extent
 _STRAIGHT = 0.05  # of the extent: how near a half hull's cut side keeps to one plane
 
@@ -98,13 +98,18 @@ def _bins(shares: Array, count: int) -> Indices:
     return np.clip((shares * count).astype(np.intp), 0, count - 1)
 
 
+def _cells(shares: Array, most: int) -> Indices:
+    """Fewer for a sparse cloud, so that each still has points on both sides."""
+    return _bins(shares, int(np.ceil(most * min(len(shares) / _PLENTY, 1) ** 0.6)))
+
+
 def _envelope(bins: Indices, values: Array) -> tuple[Array, Array]:
     low, high = extremes(bins, values, bins.max() + 1)
     return low[low <= high], high[low <= high]
 
 
 def _lopsidedness(along: Array, across: Array, other: Array) -> float:
-    low, high = _envelope(_bins(along, _SECTIONS) * _SLABS + _bins(other, _SLABS), across)
+    low, high = _envelope(_cells(along, _SECTIONS) * _SLABS + _cells(other, _SLABS), across)
     return float(np.abs(0.5 * (low + high) - 0.5).mean())
 
 
@@ -112,6 +117,14 @@ def _end_breadths(along: Array, across: Array, reach: float) -> list[float]:
     """The extent of the first and of the last `reach` of the length."""
     ends = along <= along.min() + reach, along >= along.max() - reach
     return [float(np.ptp(across[end])) for end in ends]
+
+
+def _bare_side(along: Array, across: Array, height: Array) -> int | None:
+    """0 or 1, if that side of the box has nothing in it amidships at half depth."""
+    waist = across[(np.abs(along - 0.5) < 0.25) & (np.abs(height - 0.5) < 0.2)]
+    if len(waist) < 20 or 0.02 < (share := np.mean(waist < 0.5)) < 0.98:
+        return None
+    return int(share > 0.5)
 
 
 def _athwartships(box: Array, length: int, options: list[int]) -> tuple[int, float, bool] | None:
@@ -129,37 +142,47 @@ def _athwartships(box: Array, length: int, options: list[int]) -> tuple[int, flo
     bluntness = {a: (ends[a] / (ends[3 - length - a] + 1e-9)).min() for a in options}
     lopsided = {a: _lopsidedness(along, box[a], box[3 - length - a]) for a in options}
     ranked = sorted(options, key=lambda a: bluntness[a] + 0.5 * (a != preferred))
+    bare = _bare_side(along, box[preferred], box[3 - length - preferred])
+    # In a sparse cloud, a half hull can pass for a whole one, upright or on its side.
+    sparse = len(along) < 0.6 * _PLENTY
     for a in ranked:
-        if lopsided[a] < _SYMMETRIC:
+        if lopsided[a] < _SYMMETRIC and not (sparse and (bare is not None or a != preferred)):
             return (a, 0.5, False) if a == preferred or bluntness[a] < 0.95 else None
     for a in ranked:
-        low, high = _envelope(_bins(along, _SECTIONS), box[a])
+        low, high = _envelope(_cells(along, _SECTIONS), box[a])
         strays = [np.sort(side)[-2:].mean() - np.median(side) for side in (low, 1 - high)]
-        cut = np.median(low if strays[0] < strays[1] else high)
+        cut = float(np.median(low if strays[0] < strays[1] else high))
         if min(strays) < _STRAIGHT < max(strays) and bluntness[a] < 0.97:
-            return a, float(cut), True
-        if lopsided[a] < _LOPSIDED:
+            return a, cut, True
+        if a == preferred and bare is not None:
+            ragged = abs(np.median((low, high)[bare]) - bare)
+            if ragged > 2 * _STRAIGHT or bluntness[a] > 0.97:
+                raise ShipGenError(
+                    "it has only one side amidships, but no clear centre plane: "
+                    "cut it at that plane, or set --up"
+                )
+            return a, float(bare), True
+        if a == preferred and lopsided[a] < _LOPSIDED and not sparse:
             return a, 0.5, False
     return None
 
 
 def _flare(along: Array, across: Array, height: Array) -> float:
     """From -1 to 1: how much wider the sections are at their tops than at their bottoms."""
-    section = _bins(along, _SECTIONS)
+    section = _cells(along, _SECTIONS)
     low, high = extremes(section, height, _SECTIONS)
     share = (height - low[section]) / np.maximum(high - low, 1e-9)[section]
     top, bottom = (
         np.maximum(extremes(section[part], across[part], _SECTIONS)[1], 0)
         for part in (share > 0.8, share < 0.2)
     )
-    return float(np.mean((top - bottom) / np.maximum(top + bottom, 1e-9)))
+    return float(np.mean(((top - bottom) / np.maximum(top + bottom, 1e-9))[: section.max() + 1]))
 
 
 def _heading(along: Array, across: Array) -> int:
     """1 or -1 if the far or the near end is clearly the bow, and 0 if neither is."""
-    tip, near, far = (
-        np.array(_end_breadths(along, across, reach)) for reach in (0.002, 0.01, 0.02)
-    )
+    reaches = np.array([0.002, 0.01, 0.02]) * max(_PLENTY / len(along), 1)
+    tip, near, far = (np.array(_end_breadths(along, across, reach)) for reach in reaches)
     for flat, least in ((tip, 0.15), (2 * near - far, 0.22)):  # a transom's breadth, two ways
         if flat.max() > max(least, 2 * flat.min()):
             return 1 if flat[0] > flat[1] else -1

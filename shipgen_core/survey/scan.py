@@ -12,7 +12,7 @@ from ..surface.slices import norm
 from .axes import Axes, Reading, find_axes
 from .cuts import extremes
 
-FEWEST_POINTS, MAX_POINTS = 200, 20_000_000
+FEWEST_POINTS, MAX_POINTS = 500, 20_000_000
 _FITTED = 10_000  # a larger cloud is thinned evenly to about this many
 _NEIGHBOURS, _STRAY = 4, 4.5  # a stray's nth neighbour is this many times further than is usual
 _SECTIONS, _SLABS, _BINS = 16, 12, 16

@@ -121,6 +121,22 @@ def _bending(rows: int, columns: int) -> Array:
     return along + 0.3 * up + 0.3 * np.kron(form(columns, 1), form(rows, 1))
 
 
+def _solve_banded(matrix: Array, pull: Array, size: int) -> Array:
+    """For a positive definite matrix that couples only neighbouring blocks of this size.
+
+    It overwrites both arguments.
+    """
+    if len(pull) <= size:
+        return np.linalg.solve(matrix, pull)
+    coupling, rest = matrix[:size, size : 2 * size], matrix[size:, size:]
+    solved = np.linalg.solve(matrix[:size, :size], np.column_stack([coupling, pull[:size]]))
+    passed = coupling.T @ solved
+    rest[:size, :size] -= passed[:, :-1]
+    pull[size : 2 * size] -= passed[:, -1]
+    later = _solve_banded(rest, pull[size:], size)
+    return np.append(solved[:, -1] - solved[:, :-1] @ later[:size], later)
+
+
 def _refit(
     poles: Array, match: _Match, weights: Array, bending: Array, floor: Array, laid: bool
 ) -> Array:
@@ -128,8 +144,10 @@ def _refit(
     _, rows, columns = poles.shape
     now = poles.T.reshape(-1, 3)
     matrix, pull = np.zeros((now.size, now.size)), -(bending @ now).ravel()
+    first, second = np.nonzero(bending)
     for axis in range(3):
-        matrix[axis::3, axis::3] = bending + _DAMPING * np.eye(len(now))
+        matrix[3 * first + axis, 3 * second + axis] = bending[first, second]
+    matrix[np.diag_indices(now.size)] += _DAMPING
     up, along = clamped(rows - 3, match.up), clamped(columns - 3, match.along)
     spans = np.minimum((match.along * (columns - 3)).astype(int), columns - 4)
     for span in range(columns - 3):
@@ -146,7 +164,7 @@ def _refit(
     pinned[2, 0] |= laid & (poles[2, 0] == floor[0])
     fixed = np.flatnonzero(pinned.T)
     matrix[fixed, fixed] += 1e9
-    x, y, z = poles + np.linalg.solve(matrix, pull).reshape(poles.T.shape).T
+    x, y, z = poles + _solve_banded(matrix, pull, 9 * rows).reshape(poles.T.shape).T
     return np.array(
         [rising(x, 0.0), np.maximum(y, 0) * ~pinned[1], np.maximum(rising(z.T, -_SAG).T, floor)]
     )
