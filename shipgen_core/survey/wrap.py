@@ -127,14 +127,14 @@ def _solve_banded(matrix: Array, pull: Array, size: int) -> Array:
     It overwrites both arguments.
     """
     if len(pull) <= size:
-        return np.linalg.solve(matrix, pull)
+        return np.linalg.solve(matrix, pull).astype(float)
     coupling, rest = matrix[:size, size : 2 * size], matrix[size:, size:]
     solved = np.linalg.solve(matrix[:size, :size], np.column_stack([coupling, pull[:size]]))
     passed = coupling.T @ solved
     rest[:size, :size] -= passed[:, :-1]
     pull[size : 2 * size] -= passed[:, -1]
     later = _solve_banded(rest, pull[size:], size)
-    return np.append(solved[:, -1] - solved[:, :-1] @ later[:size], later)
+    return np.concatenate([solved[:, -1] - solved[:, :-1] @ later[:size], later])
 
 
 def _refit(
