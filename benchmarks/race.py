@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 import shipgen_core as shipgen
 from shipgen_core.design.api import prepare
 from shipgen_core.design.conditioned import proposals
-from shipgen_core.design.polish import Polisher
+from shipgen_core.design.polish import LEEWAY, Polisher
 from shipgen_core.design.problem import Problem
 from shipgen_core.design.steps import differences
 from shipgen_core.design.target import resolve
@@ -27,10 +27,7 @@ from shipgen_core.design.variables import SWITCHES, describe
 from shipgen_core.jobs import finish
 
 SEEDS, LIMIT, NEAR = range(5), 12, 0.005
-MET, HABIT = (
-    0.004,
-    0.004,
-)  # slack in the brief and in the habits; the exact closing would do the rest
+MET = 0.004  # slack in the brief; the exact closing would do the rest
 
 
 class Course:
@@ -42,7 +39,12 @@ class Course:
     def judge(self, x):
         """Costs and violations."""
         o = self.polisher.problem(self.polisher.variables(x))
-        parts = np.abs(o.residuals) - MET, o.demands, o.habits - HABIT, o.rules.clip(max=0.2) - 1e-9
+        parts = (
+            np.abs(o.residuals) - MET,
+            o.demands,
+            o.habits - LEEWAY,
+            o.rules.clip(max=0.2) - 1e-9,
+        )
         violation = np.nan_to_num(sum(part.clip(0).sum(axis=1) for part in parts), nan=9)
         return np.nan_to_num(o.cost, nan=99), violation
 

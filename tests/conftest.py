@@ -105,6 +105,7 @@ def foam(monkeypatch):
 
 
 def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name != "test_hosts.py")  # the longest start first
     for item in items:
         if {"reference", "benchmark_hull"} & set(item.fixturenames):
             item.add_marker("reference")

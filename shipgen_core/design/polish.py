@@ -14,6 +14,7 @@ from .variables import BULB_VARIABLES, INDEX, SWITCHES
 _FIRST_REACH, _LONGEST_REACH = 0.4, 0.4  # of a variable's range, in one step
 _CURVATURE = 0.004  # assumed of the cost, over the reach
 _TIGHT, _LOOSE = 2e5, 2000.0  # the stiffness of the brief, and of a habit
+LEEWAY = 0.006  # of a habit
 _MARGIN = 2e-4  # inside a demand
 _LEAST_DEADRISE = 0.5  # degrees; Ship-D's rules change abruptly at a flat bottom
 
@@ -136,4 +137,7 @@ class Polisher:
         if exact and (sound := passes(hulls, "sound")).any():
             misses = self.problem.misses(self.problem.measured(hulls[sound]))
             limits[sound, : self._parts[1]] = np.hstack(misses)
+        # A habit that was bent a little to save much drag stays bent.
+        habits = limits[:, self._parts[1] : self._parts[2]]
+        habits -= np.clip(habits, 0, LEEWAY)
         return x + self.step(x, limits, slopes, 0 * x, 0.3 + 0 * x, 0.2 + 0 * x)

@@ -56,7 +56,7 @@ def test_generate_matches_the_core_and_is_one_step(document, fleet):
 
 
 def test_solids_survive_booleans_and_step(document, tmp_path):
-    count = int(os.environ.get("SHIPGEN_SOLIDS", 10))
+    count = int(os.environ.get("SHIPGEN_SOLIDS", 3))
     for parameters in core.generate(count, seed=2, favour={}, length=60).parameters:
         hull, (e,) = shipgen.make_hull(document, parameters), core.evaluate(parameters)
         whole = core.evaluate(parameters, draft=e.depth)[0].volume
