@@ -113,7 +113,7 @@ def race(name, brief):
         start = time.perf_counter()
         fleet = shipgen.generate(12, seed=seed, **brief)
         seconds, course = time.perf_counter() - start, Course(brief)
-        ours = course.judge(course.polisher.shares(describe(fleet.parameters[:1])))[0][0]
+        ours = course.judge(course.polisher.shares(describe(fleet.parameters)))[0].min()
         rivals = (cma_es, LIMIT, 0), (nsga2, LIMIT, 0), (sampling, 1, None), (sampling, 1, 0)
         for rows, (rival, limit, strength) in zip(table.values(), rivals, strict=True):
             course = Course(brief)
