@@ -63,10 +63,7 @@ def test_solids_survive_booleans_and_step(document, tmp_path):
         assert hull.Shape.isValid() and hull.Shape.Volume / 1e9 == approx(whole, rel=0.002)
         water = Part.makeBox(2e5, 2e5, 1e4 + 1000 * e.draft, FreeCAD.Vector(-1e5, -1e5, -1e4))
         wet = hull.Shape.common(water)
-        # `Volume` uses a fixed quadrature, which is rough on a trimmed face with many knots.
-        points, faces = wet.tessellate(1.0)
-        enclosed = np.linalg.det(np.array([tuple(p) for p in points])[np.array(faces)]).sum() / 6
-        assert wet.isValid() and enclosed == approx(hull.DisplacedVolume.Value, rel=0.002)
+        assert wet.isValid() and wet.Volume == approx(hull.DisplacedVolume.Value, rel=0.002)
         hull.Shape.exportStep(str(tmp_path / "a.step"))
         assert [solid.isValid() for solid in Part.read(str(tmp_path / "a.step")).Solids] == [True]
         document.removeObject(hull.Name)
