@@ -30,6 +30,11 @@ SEEDS, LIMIT, NEAR = range(5), 12, 0.005
 MET = 0.004  # slack in the brief; the exact closing would do the rest
 
 
+def cheapest(cost, violation):
+    """The least cost among the hulls that meet the brief."""
+    return cost[violation == 0].min(initial=np.inf)
+
+
 class Course:
     def __init__(self, brief):
         self.polisher = Polisher(Problem(resolve(shipgen.Request(**brief))))
@@ -61,7 +66,7 @@ class Course:
         )
         x = self.polisher.close(x, np.repeat(limits[1][1], len(x), axis=0), exact=False)
         cost, violation = self.judge(x)
-        self.best = min(self.best, cost[violation == 0].min(initial=np.inf))
+        self.best = min(self.best, cheapest(cost, violation))
         return cost, violation
 
 
@@ -113,7 +118,7 @@ def race(name, brief):
         start = time.perf_counter()
         fleet = shipgen.generate(12, seed=seed, **brief)
         seconds, course = time.perf_counter() - start, Course(brief)
-        ours = course.judge(course.polisher.shares(describe(fleet.parameters)))[0].min()
+        ours = cheapest(*course.judge(course.polisher.shares(describe(fleet.parameters))))
         rivals = (cma_es, LIMIT, 0), (nsga2, LIMIT, 0), (sampling, 1, None), (sampling, 1, 0)
         for rows, (rival, limit, strength) in zip(table.values(), rivals, strict=True):
             course = Course(brief)
