@@ -10,9 +10,9 @@ import numpy as np
 from scipy.stats import spearmanr
 
 import shipgen_core as shipgen
-from shipgen_core.hull.checks import passes
-from shipgen_core.measure.objectives import DRAFTS, objectives_of, wave_coefficients
-from shipgen_core.surface.slicing import Resolution, slice_hulls
+from shipgen_core.analysis.objectives import DRAFTS, objectives_of, wave_coefficients
+from shipgen_core.forms.shipd.checks import passes
+from shipgen_core.forms.shipd.slicing import Resolution, slice_hulls
 
 
 def load(name):

@@ -13,13 +13,13 @@ import numpy as np
 from scipy.spatial import KDTree
 
 import shipgen_core as shipgen
-from shipgen_core.clouds.explore import shape_of
-from shipgen_core.clouds.model import cloud_model
-from shipgen_core.clouds.networks import LATENT
-from shipgen_core.improve.trials import in_water
-from shipgen_core.survey.axes import OUR_AXES
-from shipgen_core.survey.solid import solid
-from shipgen_core.train.examples import mesh_files
+from shipgen_core.geometry.solid import solid
+from shipgen_core.learn.gan.explore import shape_of
+from shipgen_core.learn.gan.model import cloud_model
+from shipgen_core.learn.gan.networks import LATENT
+from shipgen_core.learn.improve.trials import in_water
+from shipgen_core.learn.train.examples import mesh_files
+from shipgen_core.reconstruct.reading import OUR_AXES
 
 COUNT, SHORTLIST = 200, 6
 rng = np.random.default_rng(2027)
@@ -83,14 +83,14 @@ def quality(training, held, *models):
             except shipgen.ShipGenError:
                 pass
         print(f"{path or 'shipped'}: {valid} of {len(shapes)} valid as drawn, {twins} twin")
-        report("  its samples", Clouds(shape.triangles() for shape in shapes[:count]))
+        report("  its samples", Clouds(shape.mesh() for shape in shapes[:count]))
 
 
 def constructors(held, model=None):
     found = defaultdict(list)
     for file in mesh_files(Path(held))[:60]:
         surface, shape = surface_of(file), shipgen.read_shape(file, **vars(OUR_AXES))
-        twin = len(shape.slices().below(0.5 * shape.depth).hulls()) > 1
+        twin = len(shape.body.slices().below(0.5 * shape.depth).hulls()) > 1
         kind = "body" if model else "twin" if twin else "single"
         cloud = surface.sample(2500, rng)
         for name in ("wrap", "sphere", "auto"):

@@ -18,11 +18,11 @@ from threadpoolctl import threadpool_limits
 from trimesh.intersections import slice_faces_plane
 
 import shipgen_core as shipgen
+from shipgen_core.analysis.condition import Condition
+from shipgen_core.analysis.evaluation import evaluate_slices, with_curves
+from shipgen_core.analysis.hydrostatics import hydrostatics
 from shipgen_core.files.meshes import read_mesh
-from shipgen_core.measure.condition import Condition
-from shipgen_core.measure.evaluation import evaluate_slices, with_curves
-from shipgen_core.measure.hydrostatics import hydrostatics
-from shipgen_core.train.dataset import draw
+from shipgen_core.learn.train.dataset import draw
 
 HULL = shipgen.generate(1, seed=1, **shipgen.preset("container-ship")).parameters[0]
 

@@ -8,11 +8,11 @@ import sys
 import numpy as np
 
 import shipgen_core as shipgen
-from shipgen_core.diffusion.model import SPACES, shipped_model
-from shipgen_core.hull.checks import passes
-from shipgen_core.hull.parameters import HIGH, LOW
-from shipgen_core.measure.scores import LABELS, SCORES, label
-from shipgen_core.train.dataset import draw
+from shipgen_core.analysis.scores import LABELS, SCORES, label
+from shipgen_core.forms.shipd.checks import passes
+from shipgen_core.forms.shipd.parameters import HIGH, LOW
+from shipgen_core.learn.diffusion.model import SPACES, shipped_model
+from shipgen_core.learn.train.dataset import draw
 
 SEED = 2027  # of nothing that a model was trained on
 LIMITS = {"volume_half": 4.78, "volume_full": 3.80}

@@ -23,7 +23,7 @@ from shipgen_core.design.polish import LEEWAY, Polisher
 from shipgen_core.design.problem import Problem
 from shipgen_core.design.steps import differences
 from shipgen_core.design.target import resolve
-from shipgen_core.design.variables import SWITCHES, describe
+from shipgen_core.forms.shipd.variables import SWITCHES, describe
 from shipgen_core.jobs import finish
 
 SEEDS, LIMIT, NEAR = range(5), 12, 0.005

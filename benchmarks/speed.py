@@ -17,12 +17,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import shipgen_core as shipgen
-from shipgen_core.diffusion.model import shipped_model
-from shipgen_core.hull.checks import passes
-from shipgen_core.measure import michell
-from shipgen_core.measure.objectives import slice_at_drafts, wave_coefficients
-from shipgen_core.train.dataset import draw
-from shipgen_core.train.shipd_space import plain_draws
+from shipgen_core.analysis.objectives import slice_at_drafts, wave_coefficients
+from shipgen_core.analysis.resistance import michell
+from shipgen_core.forms.shipd.checks import passes
+from shipgen_core.forms.shipd.shipd_space import plain_draws
+from shipgen_core.learn.diffusion.model import shipped_model
+from shipgen_core.learn.train.dataset import draw
 
 
 def best(action, repeat=3):

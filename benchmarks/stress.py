@@ -12,9 +12,9 @@ import numpy as np
 
 import shipgen_core as shipgen
 from shipgen_core.batches import spread
-from shipgen_core.hull.parameters import BITS, HIGH, LOW
-from shipgen_core.train.dataset import draw
-from shipgen_core.train.shipd_space import plain_draws
+from shipgen_core.forms.shipd.parameters import BITS, HIGH, LOW
+from shipgen_core.forms.shipd.shipd_space import plain_draws
+from shipgen_core.learn.train.dataset import draw
 
 BATCH = 500
 ODD = [0, -0.0, 1, -1, 0.5, 90, 180, 1e-300, 1e-12, 1e12, -1e300, 1e300, np.inf, np.nan]

@@ -15,11 +15,11 @@ import trimesh
 from scipy.spatial import KDTree
 
 import shipgen_core as shipgen
+from shipgen_core.analysis.hydrostatics import volume
 from shipgen_core.files import cad
-from shipgen_core.hull.checks import passes
-from shipgen_core.measure.hydrostatics import volume
-from shipgen_core.surface.slicing import Resolution, slice_hulls
-from shipgen_core.train.dataset import draw
+from shipgen_core.forms.shipd.checks import passes
+from shipgen_core.forms.shipd.slicing import Resolution, slice_hulls
+from shipgen_core.learn.train.dataset import draw
 
 COMPARED = 10  # every so many hulls, the NURBS are measured against a very fine mesh
 

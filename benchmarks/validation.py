@@ -14,14 +14,14 @@ import numpy as np
 from scipy import stats
 
 import shipgen_core as shipgen
+from shipgen_core.analysis.cfd.bodies import body_of
+from shipgen_core.analysis.cfd.case import PRESETS, Flow
+from shipgen_core.analysis.cfd.simulate import simulate
+from shipgen_core.analysis.condition import Condition
 from shipgen_core.batches import spread
-from shipgen_core.cfd.bodies import body_of
-from shipgen_core.cfd.case import PRESETS, Flow
-from shipgen_core.cfd.simulate import simulate
-from shipgen_core.improve.learners import learner_of
-from shipgen_core.improve.trials import Terms, trial
 from shipgen_core.jobs import finish
-from shipgen_core.measure.condition import Condition
+from shipgen_core.learn.improve.learners import learner_of
+from shipgen_core.learn.improve.trials import Terms, trial
 
 CHECKED = 20
 

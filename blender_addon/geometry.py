@@ -9,7 +9,7 @@ from bpy.types import Context, Mesh, Object
 from mathutils import Matrix
 
 from shipgen_core.errors import ShipGenError
-from shipgen_core.hull.parameters import Array, Indices
+from shipgen_core.geometry.arrays import Array, Indices
 
 _RESOLUTION = 4  # of a NURBS surface, for each row of poles
 

@@ -25,7 +25,7 @@ def hull_of(context: Context, obj: Object) -> Any:
         if not sound:
             raise ShipGenError(f"its parameters give no hull: {faults[0]}")
     if (hull := objects.exact(context, obj)) is not None:
-        return hull
+        return lazy.hulls.as_hull(hull)
     ours = objects.heads_forward(context, obj)
     return lazy.results.faces_hull(*geometry.arrays(context, obj), ours)
 

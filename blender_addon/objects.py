@@ -12,7 +12,8 @@ from shipgen_addon.settings import CONDITION, Setting
 
 import shipgen_core
 from shipgen_core.errors import ShipGenError
-from shipgen_core.hull.parameters import COLUMN, Array
+from shipgen_core.forms.shipd.parameters import COLUMN
+from shipgen_core.geometry.arrays import Array
 
 from . import geometry, lazy
 

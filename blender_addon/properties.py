@@ -11,7 +11,7 @@ from bpy.types import Context, PropertyGroup
 from shipgen_addon import messages, settings
 from shipgen_addon.settings import Setting
 
-from shipgen_core.hull.parameters import COLUMN
+from shipgen_core.forms.shipd.parameters import COLUMN
 
 from . import geometry, lazy, live, objects
 

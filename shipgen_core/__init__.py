@@ -10,7 +10,7 @@ __version__ = "0.2.0"
 _MODULES = {
     "design.api": "generate sample",
     "design.fitting": "Fit",
-    "design.fleet": "Fleet Hull",
+    "design.fleet": "Fleet",
     "design.request": "Request",
     "errors": "ShipGenError",
     "files.briefs": "preset read_brief",
@@ -21,14 +21,14 @@ _MODULES = {
     "files.samples": "blend_shapes sample_clouds",
     "files.surfaces": "read_shape shape_from",
     "files.tables": "read_hulls write_hulls",
-    "hull.checks": "check constraints",
-    "hull.parameters": "COLUMN PARAMETERS",
-    "measure.evaluation": "Evaluation evaluate",
-    "measure.objectives": "objectives",
-    "measure.water": "KNOT",
-    "surface.forms": "cage mesh nurbs point_cloud quad_mesh",
-    "surface.offsets": "offsets",
-    "survey.shape": "Shape",
+    "forms.shipd.checks": "check constraints",
+    "forms.shipd.parameters": "COLUMN PARAMETERS",
+    "analysis.evaluation": "Evaluation evaluate",
+    "analysis.objectives": "objectives",
+    "analysis.water": "KNOT",
+    "forms.hulls": "cage mesh nurbs point_cloud quad_mesh",
+    "forms.shipd.offsets": "offsets",
+    "geometry.hull": "Hull Shape",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 __all__ = sorted(_HOMES)

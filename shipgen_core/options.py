@@ -3,6 +3,7 @@
 The command line is built from them, and the same checks guard every interface.
 """
 
+import re
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
@@ -56,3 +57,8 @@ def options_of(settings: Any) -> dict[str, Option]:
 def check_options(settings: Any) -> None:
     for name, details in options_of(settings).items():
         details.check(name, getattr(settings, name))
+
+
+def name_key(heading: str) -> str:
+    """What identifies a column: its heading without case, word breaks or unit."""
+    return re.sub(r"[(\[].*|[\W_]", "", heading).lower()

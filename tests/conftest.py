@@ -6,12 +6,12 @@ import pytest
 from hypothesis import settings
 
 from shipgen_core import ShipGenError
-from shipgen_core.cfd import openfoam
+from shipgen_core.analysis.cfd import openfoam
 from shipgen_core.cli.main import main
-from shipgen_core.design.variables import RANGES, SWITCHES, VARIABLES, build
-from shipgen_core.hull.checks import passes
-from shipgen_core.hull.parameters import NAMES
-from shipgen_core.train.dataset import draw
+from shipgen_core.forms.shipd.checks import passes
+from shipgen_core.forms.shipd.parameters import NAMES
+from shipgen_core.forms.shipd.variables import RANGES, SWITCHES, VARIABLES, build
+from shipgen_core.learn.train.dataset import draw
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

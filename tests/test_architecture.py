@@ -1,26 +1,31 @@
 """Imports run one way, and what the panels will call needs only numpy."""
 
 import ast
-import re
 import subprocess
 import sys
 from pathlib import Path
 
 CORE = Path(__file__).resolve().parents[1] / "shipgen_core"
-LAYERS = re.findall(
-    r"\w+",
-    "errors jobs options arrays batches hull surface survey measure diffusion clouds design report "
-    "files cfd train improve __init__ cli __main__",
+LAYERS = (
+    *("errors", "notes", "jobs", "options", "archives", "atomic", "batches"),
+    *("geometry", "forms", "analysis", "reconstruct", "learn.diffusion", "learn.gan", "design"),
+    *("report", "files", "learn.train", "learn.improve", "__init__", "cli", "__main__"),
 )
 
 
-def test_imports_run_towards_the_hull():
+def layer(parts):
+    name = ".".join(parts) + "."
+    return next((n for n, layer in enumerate(LAYERS) if name.startswith(f"{layer}.")), None)
+
+
+def test_imports_run_towards_the_geometry():
     for path in CORE.rglob("*.py"):
         parts = path.relative_to(CORE).with_suffix("").parts
         for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.ImportFrom) and node.level == len(parts):
-                target = (node.module or "__init__").split(".")[0]
-                assert LAYERS.index(target) < LAYERS.index(parts[0]), f"{path} imports {target}"
+            if isinstance(node, ast.ImportFrom) and node.level:
+                target = (*parts[: -node.level], *(node.module or "").split("."))
+                target = target if target != ("",) else ("__init__",)
+                assert layer(target) <= layer(parts), f"{path} imports {'.'.join(target)}"
 
 
 def test_designing_and_reporting_need_only_numpy():

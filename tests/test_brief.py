@@ -10,7 +10,7 @@ from pytest import approx
 import shipgen_core as core
 from shipgen_core import COLUMN
 from shipgen_core.design.brief import presets
-from shipgen_core.design.variables import build, describe
+from shipgen_core.forms.shipd.variables import build, describe
 
 SHIP = {"length": 100, "beam": 16, "depth": 9, "draft": 5, "volume": 4800, "speed": 8}
 

@@ -9,10 +9,10 @@ import pytest
 from pytest import approx
 
 import shipgen_core as core
-from shipgen_core.cfd.bodies import body_of
-from shipgen_core.cfd.case import Flow
-from shipgen_core.cfd.simulate import simulate
-from shipgen_core.measure.condition import Condition
+from shipgen_core.analysis.cfd.bodies import body_of
+from shipgen_core.analysis.cfd.case import Flow
+from shipgen_core.analysis.cfd.simulate import simulate
+from shipgen_core.analysis.condition import Condition
 
 QUICK = "--preset", "quick"
 

@@ -4,11 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shipgen_core as shipgen
-from shipgen_core.hull.checks import RULES, broken, passes
-from shipgen_core.hull.form import Form, quietly
-from shipgen_core.hull.parameters import NAMES
-from shipgen_core.hull.repair import repair
-from shipgen_core.train import fair_space, shipd_space
+from shipgen_core.forms.shipd import fair_space, shipd_space
+from shipgen_core.forms.shipd.checks import RULES, broken, passes
+from shipgen_core.forms.shipd.form import Form
+from shipgen_core.forms.shipd.parameters import NAMES
+from shipgen_core.forms.shipd.repair import repair
+from shipgen_core.geometry.arrays import quietly
 
 BOW_BULB = {"bit_BB": 1, "Lbb": 0.03, "Hbb": 0.5, "Bbb": 0.2, "Rbb": 0.2}
 STERN_BULB = {"bit_SB": 1, "Lsb": 0.02, "HSBOA": 0.6, "Hsb": 0.5, "Bsb": 0.1, "Kappa_SB": 1}

@@ -10,7 +10,7 @@ from pytest import approx
 
 import shipgen_core
 from shipgen_core.files import results
-from shipgen_core.hull.parameters import NAMES
+from shipgen_core.forms.shipd.parameters import NAMES
 
 QUICK = ("generate", "--count", 2, "--seed", 3, "--steps", 16)
 

@@ -12,18 +12,18 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import shipgen_core as core
-from shipgen_core.clouds.boxed import example
-from shipgen_core.clouds.model import cloud_model
-from shipgen_core.clouds.networks import pointnet
 from shipgen_core.files import cad
+from shipgen_core.geometry.solid import solid
+from shipgen_core.geometry.sphere import SphereSurface, sphere
 from shipgen_core.jobs import finish
-from shipgen_core.surface.sphere import Morph, sphere
-from shipgen_core.survey.axes import OUR_AXES, Reading
-from shipgen_core.survey.solid import solid
-from shipgen_core.train import checkpoint, families
-from shipgen_core.train.cloud_model import train_clouds
-from shipgen_core.train.gan import TORCH
-from shipgen_core.train.plans import CloudTraining
+from shipgen_core.learn.gan.boxed import example
+from shipgen_core.learn.gan.model import cloud_model
+from shipgen_core.learn.gan.networks import pointnet
+from shipgen_core.learn.train import checkpoint, families
+from shipgen_core.learn.train.cloud_model import train_clouds
+from shipgen_core.learn.train.gan import TORCH
+from shipgen_core.learn.train.plans import CloudTraining
+from shipgen_core.reconstruct.reading import OUR_AXES, Reading
 
 
 def shape_of(mesh):
@@ -38,10 +38,10 @@ def twin():
 
 
 def test_the_sphere_is_closed_and_faces_outwards():
-    box = trimesh.Trimesh(**vars(Morph(sphere().places).triangles()), process=False)
+    box = trimesh.Trimesh(**vars(SphereSurface(sphere().places).mesh()), process=False)
     assert box.is_watertight and box.is_winding_consistent and box.volume == approx(8)
-    assert len(Morph(sphere().places).quad_mesh().creases) == 4 * (40 + 20 + 16)
-    assert Morph(sphere().places * [1, -1, 1]).fault()
+    assert len(SphereSurface(sphere().places).quad_mesh().creases) == 4 * (40 + 20 + 16)
+    assert SphereSurface(sphere().places * [1, -1, 1]).fault()
 
 
 @settings(max_examples=6)
@@ -49,8 +49,8 @@ def test_the_sphere_is_closed_and_faces_outwards():
 def test_a_sphere_shrinks_onto_any_member_of_a_family(seed, family):
     body = solid(shape_of(family(np.random.default_rng(seed))))
     made = finish(example(body))
-    surface = Morph(made.box.leave(made.vertices))
-    assert surface.triangles().volume == approx(body.surface.volume, rel=0.03)
+    surface = SphereSurface(made.box.leave(made.vertices))
+    assert surface.mesh().volume == approx(body.surface.volume, rel=0.03)
     assert made.cloud.shape == (2500, 3) and not surface.fault()
 
 
@@ -83,7 +83,7 @@ def test_samples_are_closed_varied_hulls_that_evaluate(shipgen, tmp_path):
         (e,) = core.evaluate(shape, draft=0.5 * shape.depth, speeds=[5])
         assert mesh.is_watertight and e.length == approx(40, rel=1e-3)
         assert trimesh.load(file.with_suffix(".ply")).vertices == approx(sample.cloud, abs=1e-5)
-        hulls.add(len(shape.slices().below(e.draft).hulls()))
+        hulls.add(len(shape.body.slices().below(e.draft).hulls()))
     assert hulls == {1, 2}
     status, _, error = shipgen("cloud", "sample", "--out", "é s")
     assert status == 1 and "exists already" in error
@@ -97,13 +97,13 @@ def test_samples_go_on_to_solids(tmp_path):
         core.export(tmp_path / "a.step", sample.surface, overwrite=True)
         made = cadquery.importers.importStep(str(tmp_path / "a.step")).val()
         assert made.isValid()
-        assert made.Volume() / 1e9 == approx(sample.surface.triangles().volume, rel=0.015)
+        assert made.Volume() / 1e9 == approx(sample.surface.mesh().volume, rel=0.015)
 
 
 def test_a_blend_starts_and_ends_on_the_users_hulls_and_makes_no_detour(ship, hull):
     ends = [core.mesh(parameters) for parameters in (ship, hull(LOA=100))]
     blends = core.blend_shapes(*map(shape_of, ends), [-0.5, 0, 0.5, 1, 1.5])
-    volumes = [each.surface.triangles().volume for each in blends]
+    volumes = [each.surface.mesh().volume for each in blends]
     assert volumes[1::2] == approx([end.volume for end in ends], rel=0.015)
     assert volumes == sorted(volumes)
     with pytest.raises(core.ShipGenError, match="λ must be"):
@@ -111,7 +111,7 @@ def test_a_blend_starts_and_ends_on_the_users_hulls_and_makes_no_detour(ship, hu
 
 
 def test_fit_takes_the_better_constructor_for_each_kind_of_shape(ship, twin, shipgen, tmp_path):
-    assert not isinstance(core.fit(core.point_cloud(ship), False).surface, Morph)
+    assert not isinstance(core.fit(core.point_cloud(ship), False).surface, SphereSurface)
     surface = solid(twin).surface
     np.save(tmp_path / "twin.npy", surface.sample(2500, np.random.default_rng(0)) + [3, 1, 2])
     status, out, _ = shipgen("fit", "twin.npy", "--bow", "x", "--json")
@@ -142,7 +142,7 @@ def test_tuning_moves_the_shipped_model_to_the_users_family(gliders, shipgen):
     assert shipgen("cloud", "train", gliders[0], *options)[0] == 0
 
     def fullness(model):
-        meshes = [each.surface.triangles() for each in core.sample_clouds(9, seed=0, model=model)]
+        meshes = [each.surface.mesh() for each in core.sample_clouds(9, seed=0, model=model)]
         return np.median([mesh.volume / np.ptp(mesh.vertices, axis=0).prod() for mesh in meshes])
 
     assert fullness(None) > 0.45 and fullness("m.npz") == approx(fullness(gliders[1]), rel=0.25)

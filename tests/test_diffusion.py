@@ -4,13 +4,13 @@ import torch
 from numpy.testing import assert_allclose
 
 import shipgen_core as shipgen
-from shipgen_core.diffusion import model as models
-from shipgen_core.diffusion.network import forward, initial_weights, level, pull_back
-from shipgen_core.diffusion.normaliser import Normaliser
-from shipgen_core.hull.checks import passes
+from shipgen_core.analysis.scores import label
+from shipgen_core.forms.shipd.checks import passes
 from shipgen_core.jobs import finish
-from shipgen_core.measure.scores import label
-from shipgen_core.train.dataset import draw
+from shipgen_core.learn.diffusion import model as models
+from shipgen_core.learn.diffusion.network import forward, initial_weights, level, pull_back
+from shipgen_core.learn.diffusion.normaliser import Normaliser
+from shipgen_core.learn.train.dataset import draw
 
 
 @pytest.mark.parametrize("space", models.SPACES)

@@ -13,8 +13,8 @@ from test_surfaces import distances, whole_volume
 import shipgen_core as core
 from shipgen_core.files import cad
 from shipgen_core.files.meshes import read_mesh
-from shipgen_core.survey.axes import Reading
-from shipgen_core.survey.scan import scan
+from shipgen_core.reconstruct.reading import Reading
+from shipgen_core.reconstruct.scan import scan
 
 
 def noisy(mesh, count=2500):

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 import shipgen_core as shipgen
-from shipgen_core.train.dataset import draw
+from shipgen_core.learn.train.dataset import draw
 
 
 def column(fleet, name):

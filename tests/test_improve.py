@@ -15,12 +15,12 @@ from pytest import approx
 from scipy import stats
 
 import shipgen_core as core
+from shipgen_core.analysis.hydrostatics import volume
 from shipgen_core.batches import Workers, spread
-from shipgen_core.improve.rounds import z_test
-from shipgen_core.improve.trials import Terms, diversity, sized, trial
-from shipgen_core.measure.hydrostatics import volume
-from shipgen_core.surface.sphere import Morph
-from shipgen_core.train.dataset import Recipe, load_dataset, make_dataset
+from shipgen_core.geometry.sphere import SphereSurface
+from shipgen_core.learn.improve.rounds import z_test
+from shipgen_core.learn.improve.trials import Terms, diversity, sized, trial
+from shipgen_core.learn.train.dataset import Recipe, load_dataset, make_dataset
 
 TERMS = Terms(afloat=True, length=80, draft=4, volume=2500, speed=8, waves=True)
 
@@ -28,7 +28,7 @@ TERMS = Terms(afloat=True, length=80, draft=4, volume=2500, speed=8, waves=True)
 def test_shrinking_or_thinning_earns_nothing():
     (sample,) = core.sample_clouds(1, seed=0)
     scales = ([1, 1, 1], [0.5, 0.5, 0.5], [1, 0.5, 1], [1, 1, 0.3])
-    designs = [Morph(sample.surface.vertices * scale) for scale in scales]
+    designs = [SphereSurface(sample.surface.vertices * scale) for scale in scales]
     drags = [trial(TERMS, None, design)["drag"] for design in designs]
     assert drags == approx([drags[0]] * 4, rel=2e-3)
     assert volume(sized(designs[2], TERMS)[0]) == approx(2500)

@@ -6,15 +6,17 @@ from pytest import approx
 from scipy.integrate import quad
 
 import shipgen_core as shipgen
-from shipgen_core.hull.parameters import BITS, HIGH, LOW
-from shipgen_core.measure.condition import Condition
-from shipgen_core.measure.curvature import gaussian_curvature
-from shipgen_core.measure.evaluation import evaluate_each
-from shipgen_core.measure.hydrostatics import hydrostatics
-from shipgen_core.measure.michell import wave_drag_area
-from shipgen_core.measure.objectives import DRAFTS, objectives_of
-from shipgen_core.surface.slices import LEVELS, Slices
-from shipgen_core.surface.slicing import Resolution, slice_hulls
+from shipgen_core.analysis.condition import Condition
+from shipgen_core.analysis.curvature import gaussian_curvature
+from shipgen_core.analysis.evaluation import evaluate_each
+from shipgen_core.analysis.hydrostatics import hydrostatics
+from shipgen_core.analysis.objectives import DRAFTS, objectives_of
+from shipgen_core.analysis.resistance.michell import wave_drag_area
+from shipgen_core.forms.shipd.body import shipd_hull
+from shipgen_core.forms.shipd.checks import unsound
+from shipgen_core.forms.shipd.parameters import BITS, HIGH, LOW
+from shipgen_core.forms.shipd.slicing import Resolution, slice_hulls
+from shipgen_core.geometry.slices import LEVELS, Slices
 
 seeds = st.integers(0, 10**6)
 TRANSOM = {"Ls": 0, "SK_z": 0, "Bs": 1, "Bc_trans": 0.2}
@@ -147,7 +149,8 @@ def test_wild_vectors_give_finite_figures_or_a_reason(any_hull, seed):
     wild = LOW + (HIGH - LOW) * rng.choice([-0.5, 0, 0, 1e-9, 1, 1, 3], hulls.shape)
     wild[:, BITS] = rng.integers(2, size=(30, len(BITS)))
     hulls = np.where(rng.random(hulls.shape) < 0.06, wild, hulls)
-    for result in evaluate_each(hulls, Condition(speeds=[2])):
+    sound = np.delete(hulls, list(unsound(hulls)), axis=0)
+    for result in evaluate_each(list(map(shipd_hull, sound)), Condition(speeds=[2])):
         if not isinstance(result, shipgen.ShipGenError):
             figures = [v for v in vars(result).values() if isinstance(v, float)]
             assert np.isfinite([*figures, result.box.volume, result.resistance[0].total]).all()

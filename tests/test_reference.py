@@ -4,9 +4,9 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 import shipgen_core as shipgen
-from shipgen_core.hull.checks import passes
-from shipgen_core.measure.objectives import DRAFTS, wave_coefficients
-from shipgen_core.surface.slicing import slice_hulls
+from shipgen_core.analysis.objectives import DRAFTS, wave_coefficients
+from shipgen_core.forms.shipd.checks import passes
+from shipgen_core.forms.shipd.slicing import slice_hulls
 
 
 def test_constraint_values(reference):

@@ -3,12 +3,12 @@ import pytest
 from pytest import approx
 
 import shipgen_core as shipgen
-from shipgen_core.measure.holtrop import Particulars, form_factor, holtrop
-from shipgen_core.measure.hydrostatics import hydrostatics
-from shipgen_core.measure.resistance import drag
-from shipgen_core.measure.savitsky import Prism, savitsky
-from shipgen_core.measure.water import KNOT, WATERS, Water
-from shipgen_core.surface.slicing import sketch
+from shipgen_core.analysis.hydrostatics import hydrostatics
+from shipgen_core.analysis.resistance.drag import drag
+from shipgen_core.analysis.resistance.holtrop import Particulars, form_factor, holtrop
+from shipgen_core.analysis.resistance.savitsky import Prism, savitsky
+from shipgen_core.analysis.water import KNOT, WATERS, Water
+from shipgen_core.forms.shipd.slicing import sketch
 
 EXAMPLE_WATER = Water(1025, 1.1883e-6)
 

@@ -8,10 +8,10 @@ import pytest
 from pytest import approx
 
 import shipgen_core as core
-from shipgen_core.cfd.simulate import read_result
-from shipgen_core.train import fit
-from shipgen_core.train.dataset import load_dataset
-from shipgen_core.train.plans import Training
+from shipgen_core.analysis.cfd.simulate import read_result
+from shipgen_core.learn.train import fit
+from shipgen_core.learn.train.dataset import load_dataset
+from shipgen_core.learn.train.plans import Training
 
 STORED = Path(__file__).parent / "stored"
 

@@ -16,7 +16,7 @@ from scipy.spatial import KDTree
 
 import shipgen_core as shipgen
 from shipgen_core.files import cad
-from shipgen_core.surface.spline import clamped
+from shipgen_core.geometry.spline import clamped
 
 seeds = st.integers(0, 10**6)
 needs_cad = pytest.mark.skipif(not cad.available(), reason="cadquery is not installed")
@@ -148,9 +148,9 @@ def test_solids_read_back_at_true_size(any_hull, tmp_path, capfd, kind, seed):
 def test_shell_has_its_thickness(ship, tmp_path):
     import cadquery
 
-    from shipgen_core.surface.forms import shell
+    from shipgen_core.forms.hulls import as_hull
 
-    inside = shell(ship, 0.3)[1].resampled(3000).points.reshape(3, -1).T
+    inside = as_hull(ship).body.shell(0.3)[1].resampled(3000).points.reshape(3, -1).T
     inside = inside[(inside[:, 2] < 8.5) & (inside[:, 1] > 0.05)]
     walls = distances(inside, shipgen.mesh(ship))
     assert np.percentile(walls, [1, 50, 95]) == approx(0.3, rel=0.1)

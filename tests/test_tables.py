@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import shipgen_core as shipgen
 from shipgen_core.files import tables
-from shipgen_core.hull.parameters import NAMES
-from shipgen_core.train.shipd_space import plain_draws
+from shipgen_core.forms.shipd.parameters import NAMES
+from shipgen_core.forms.shipd.shipd_space import plain_draws
 
 HULLS = plain_draws(3, np.random.default_rng(0))
 ROWS = [[repr(value) for value in row] for row in HULLS.tolist()]

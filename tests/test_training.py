@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 import shipgen_core
-from shipgen_core.hull.checks import passes
+from shipgen_core.analysis.scores import LABELS
+from shipgen_core.forms.shipd.checks import passes
 from shipgen_core.jobs import finish
-from shipgen_core.measure.scores import LABELS
-from shipgen_core.train import checkpoint, fit
-from shipgen_core.train.breeding import breed
-from shipgen_core.train.dataset import Recipe, draw, load_dataset, make_dataset
-from shipgen_core.train.plans import Training
+from shipgen_core.learn.train import checkpoint, fit
+from shipgen_core.learn.train.breeding import breed
+from shipgen_core.learn.train.dataset import Recipe, draw, load_dataset, make_dataset
+from shipgen_core.learn.train.plans import Training
 
 RECIPE = Recipe("fair", 2100, 1)  # two shards
 

@@ -13,10 +13,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from shipgen_core.files.samples import sample_clouds
-from shipgen_core.hull.checks import passes
-from shipgen_core.hull.parameters import BITS, COLUMN, HIGH, LOW, NAMES, Array
+from shipgen_core.forms.shipd.checks import passes
+from shipgen_core.forms.shipd.parameters import BITS, COLUMN, HIGH, LOW, NAMES
+from shipgen_core.forms.shipd.slicing import slice_hulls
+from shipgen_core.geometry.arrays import Array
 from shipgen_core.report.picture import png, render
-from shipgen_core.surface.slicing import slice_hulls
 
 _DOCS = Path(__file__).resolve().parents[1] / "docs"
 _HULL = """Lb .38 Ls .4 Bd .24 Dd .14 Bs .7 WL .55 Bc .2 Beta 22 Rc .25 Rk .1 Abow .3 Bbow -.9
@@ -89,9 +90,9 @@ def _draw(plot: Any, name: str) -> None:
 
 def _samples(model: str | None, rows: int, paint: float, elevation: float) -> Any:
     """The first that seed 0 gives, four to a row."""
-    meshes = [each.surface.triangles() for each in sample_clouds(4 * rows, model=model, seed=0)]
+    meshes = [each.surface.mesh() for each in sample_clouds(4 * rows, model=model, seed=0)]
     tiles = [
-        render(mesh, paint * mesh.vertices[:, 2].max(), 42, elevation, (300, 130), closed=True)
+        render(mesh, paint * mesh.vertices[:, 2].max(), 42, elevation, (300, 130))
         for mesh in meshes
     ]
     return np.block([tiles[4 * row : 4 * row + 4] for row in range(rows)])

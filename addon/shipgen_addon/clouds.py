@@ -3,12 +3,12 @@
 import zlib
 from collections.abc import Sequence
 
-from shipgen_core.clouds import explore
-from shipgen_core.clouds.model import cloud_model
 from shipgen_core.errors import ShipGenError
-from shipgen_core.hull.parameters import Array, Indices
+from shipgen_core.geometry.arrays import Array, Indices
+from shipgen_core.geometry.sphere import SphereSurface
 from shipgen_core.jobs import Job, Progress
-from shipgen_core.surface.sphere import Morph
+from shipgen_core.learn.gan import explore
+from shipgen_core.learn.gan.model import cloud_model
 
 from .results import faces_hull
 from .settings import CLOUD, Values, defaults
@@ -17,7 +17,7 @@ Faces = tuple[Array, Indices, bool]  # as `faces_hull` takes them
 _last: dict[object, explore.Path] = {}  # so that another λ between the same two is instant
 
 
-def sample(values: Values, model: str) -> Job[list[Morph]]:
+def sample(values: Values, model: str) -> Job[list[SphereSurface]]:
     """From a model's file, or with "" from the shipped one."""
     v = defaults(CLOUD) | dict(values)
     draw = explore.Draw(v["shapes"], v["shape_seed"], v["shape_length"] or None)
@@ -27,7 +27,7 @@ def sample(values: Values, model: str) -> Job[list[Morph]]:
     return [each.surface for each in samples]
 
 
-def morph(ends: Sequence[Faces], share: float, model: str) -> Job[list[Morph]]:
+def morph(ends: Sequence[Faces], share: float, model: str) -> Job[list[SphereSurface]]:
     if len(ends) != 2:
         raise ShipGenError("select two hulls to morph between")
     explore.SHARE.check("λ", share)

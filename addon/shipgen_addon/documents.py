@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
+from shipgen_core.atomic import new_file
 from shipgen_core.errors import ShipGenError
-from shipgen_core.files.atomic import new_file
 from shipgen_core.files.geometry import export
 from shipgen_core.files.tables import read_table, write_hulls
-from shipgen_core.hull.checks import unsound
-from shipgen_core.hull.parameters import Array
+from shipgen_core.forms.shipd.checks import unsound
+from shipgen_core.geometry.arrays import Array
+from shipgen_core.geometry.hull import Hull
 from shipgen_core.report.page import page, section
-from shipgen_core.report.subject import subject
 
-from .results import Hull, Measured
+from .results import Measured
 
 MOST_HULLS = 500  # loaded from one file
 DOCUMENTS = {"report": "html", "lines": "svg", "offsets": "csv"}
@@ -45,7 +45,7 @@ def write(
     if path.suffix.lower() != f".{DOCUMENTS[kind]}":
         raise ShipGenError(f"{path}: the name must end in .{DOCUMENTS[kind]}")
     if kind == "report":
-        text = page(name, [section(0, subject(hull), measured.evaluation, marked=True)])
+        text = page(name, [section(0, hull, measured.evaluation, marked=True)])
         with new_file(path, overwrite) as stream:
             stream.write(text.encode(errors="replace"))
     else:

@@ -7,16 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from shipgen_core.analysis.evaluation import Evaluation
+from shipgen_core.analysis.water import KNOT
 from shipgen_core.design.api import design, prepare
 from shipgen_core.design.request import Request
 from shipgen_core.errors import ShipGenError
-from shipgen_core.hull.checks import Grade, check, passes
-from shipgen_core.hull.parameters import BITS, BULBS, COLUMN, Array, as_hulls, faults
-from shipgen_core.hull.repair import repair
+from shipgen_core.forms.shipd.body import shipd_hull
+from shipgen_core.forms.shipd.checks import Grade, as_sound_hull, check, passes
+from shipgen_core.forms.shipd.parameters import BITS, BULBS, COLUMN, as_hulls, faults
+from shipgen_core.forms.shipd.repair import repair
+from shipgen_core.geometry.arrays import Array
+from shipgen_core.geometry.hull import Hull
+from shipgen_core.geometry.sphere import SphereSurface
 from shipgen_core.jobs import Job, Progress
-from shipgen_core.measure.evaluation import Evaluation
-from shipgen_core.measure.water import KNOT
-from shipgen_core.surface.sphere import Morph
 
 from .settings import Values, request_of
 
@@ -71,13 +74,17 @@ def more_like(hull: ArrayLike, condition: Values, count: int, seed: int) -> Job[
     return _designed(**request_of(own | {"count": count, "seed": seed}), like=hull)
 
 
-def beam_of(hull: Array | Morph) -> float:
-    if isinstance(hull, Morph):
+def as_hull(parameters: ArrayLike) -> Hull:
+    return shipd_hull(as_sound_hull(parameters)[0])
+
+
+def beam_of(hull: Array | SphereSurface) -> float:
+    if isinstance(hull, SphereSurface):
         return float(np.ptp(hull.vertices[:, 1]))
     return float(hull[0] * max(hull[COLUMN["Bd"]], 0.8 * hull[COLUMN["Bc"]]))
 
 
-def abreast(hulls: Sequence[Array | Morph], clear_of: float | None) -> list[float]:
+def abreast(hulls: Sequence[Array | SphereSurface], clear_of: float | None) -> list[float]:
     """y of each hull's centre plane, m, starting beyond `clear_of` if anything is there."""
     room = _SPACING * np.array([beam_of(hull) for hull in hulls])
     places = np.cumsum(room) - room / 2

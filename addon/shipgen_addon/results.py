@@ -6,17 +6,17 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shipgen_core.hull.parameters import Array, as_hulls
-from shipgen_core.measure.evaluation import Evaluation, evaluate
-from shipgen_core.measure.water import KNOT
+from shipgen_core.analysis.evaluation import Evaluation, evaluate
+from shipgen_core.analysis.water import KNOT
+from shipgen_core.geometry.arrays import Array
+from shipgen_core.geometry.hull import Hull
+from shipgen_core.reconstruct.meshes import hull_from_mesh
+from shipgen_core.reconstruct.reading import OUR_AXES, Reading
 from shipgen_core.report.summary import figure
-from shipgen_core.survey.axes import OUR_AXES, Reading
-from shipgen_core.survey.shape import Shape, survey
 
 from .messages import sentence
 from .settings import Values, condition_of
 
-Hull = Array | Shape  # parameters, or faces
 _ABOUT = {
     "GM": ("GM", "IMO", "load"),
     "Drag": ("Holtrop", "Savitsky", "Fn", "Reynolds"),
@@ -133,9 +133,9 @@ class Measured:
         return np.array([(point.speed / KNOT, point.total) for point in self.evaluation.resistance])
 
 
-def faces_hull(vertices: ArrayLike, faces: ArrayLike, ours: bool) -> Shape:
+def faces_hull(vertices: ArrayLike, faces: ArrayLike, ours: bool) -> Hull:
     """From vertices in m, with z up. If it is `ours`, its bow is known to point along +x."""
-    return survey(vertices, faces, OUR_AXES if ours else Reading(up="z"))
+    return hull_from_mesh(vertices, faces, OUR_AXES if ours else Reading(up="z"))
 
 
 def measure(
@@ -144,9 +144,6 @@ def measure(
     """In the condition of the settings. Faces float with the water at z = `design_draft`, so that
     it stays put while they are edited; or, without one, at half their depth.
     """
-    if isinstance(hull, Shape):
-        draft = design_draft - hull.keel if design_draft else 0.5 * hull.depth
-        condition = condition_of(values, np.ptp(hull.points[0]), draft, curves)
-        return Measured(evaluate(hull, **vars(condition))[0], hull.axes.back(hull.keel))
-    condition = condition_of(values, as_hulls(hull)[0, 0], None, curves)
-    return Measured(evaluate(hull, **vars(condition))[0], np.eye(4))
+    draft = hull.draft or (hull.draft_at(design_draft) if design_draft else 0.5 * hull.depth)
+    condition = condition_of(values, hull.body.length, draft, curves)
+    return Measured(evaluate(hull, **vars(condition))[0], hull.placement)

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from shipgen_core.analysis.condition import Condition
+from shipgen_core.analysis.water import KNOT, WATERS
 from shipgen_core.design.brief import Brief, presets
 from shipgen_core.errors import ShipGenError
-from shipgen_core.hull.parameters import BITS, COLUMN, PARAMETERS
-from shipgen_core.measure.condition import Condition
-from shipgen_core.measure.water import KNOT, WATERS
+from shipgen_core.forms.shipd.parameters import BITS, COLUMN, PARAMETERS
 from shipgen_core.options import options_of
 
 Values = Mapping[str, Any]

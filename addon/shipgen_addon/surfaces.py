@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from shipgen_core.design.fitting import Fit, fit_scan
-from shipgen_core.hull.parameters import Array, Indices
+from shipgen_core.geometry.arrays import Array, Indices
+from shipgen_core.geometry.mesh import Mesh
+from shipgen_core.geometry.quads import QuadMesh
 from shipgen_core.jobs import Job, Progress
-from shipgen_core.surface.mesh import Mesh
-from shipgen_core.surface.quads import QuadMesh
-from shipgen_core.survey.axes import OUR_AXES, Reading
-from shipgen_core.survey.scan import scan
+from shipgen_core.reconstruct.reading import OUR_AXES, Reading
+from shipgen_core.reconstruct.scan import scan
 
 _SAMPLED = 6000  # points that stand for a mesh in a fit
 

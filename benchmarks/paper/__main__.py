@@ -16,12 +16,12 @@ from methods import nearest, scaled
 from scipy import stats
 
 import shipgen_core as shipgen
-from shipgen_core.diffusion.model import shipped_model
-from shipgen_core.files.atomic import new_file
-from shipgen_core.hull.checks import passes
-from shipgen_core.hull.parameters import COLUMN, NAMES
-from shipgen_core.measure.objectives import OBJECTIVES
-from shipgen_core.train.shipd_space import feasible_draws, infeasible_draws, plain_draws
+from shipgen_core.analysis.objectives import OBJECTIVES
+from shipgen_core.atomic import new_file
+from shipgen_core.forms.shipd.checks import passes
+from shipgen_core.forms.shipd.parameters import COLUMN, NAMES
+from shipgen_core.forms.shipd.shipd_space import feasible_draws, infeasible_draws, plain_draws
+from shipgen_core.learn.diffusion.model import shipped_model
 
 SEED = 2027  # of nothing that a model was trained on
 GAMMAS = (0, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0)

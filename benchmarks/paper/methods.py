@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from shipgen_core.diffusion.model import shipped_model
-from shipgen_core.diffusion.network import forward, initial_weights, level
-from shipgen_core.diffusion.normaliser import WIDTH, Normaliser
-from shipgen_core.diffusion.sampler import BATCH, PAPER_STEPS, Sampler
-from shipgen_core.hull.checks import passes
-from shipgen_core.hull.parameters import BITS, HIGH, LOW
+from shipgen_core.forms.shipd.checks import passes
+from shipgen_core.forms.shipd.parameters import BITS, HIGH, LOW
 from shipgen_core.jobs import finish
+from shipgen_core.learn.diffusion.model import shipped_model
+from shipgen_core.learn.diffusion.network import forward, initial_weights, level
+from shipgen_core.learn.diffusion.normaliser import WIDTH, Normaliser
+from shipgen_core.learn.diffusion.sampler import BATCH, PAPER_STEPS, Sampler
 
 WATCHED = 20  # steps between looks at feasibility
 
@@ -76,9 +76,9 @@ def conditional_model(data, rejects, steps, rng):
     """One denoiser for both kinds of vector, told which it has; then told "feasible" for good."""
     import torch
 
-    from shipgen_core.train.checkpoint import Checkpoint
-    from shipgen_core.train.descent import descend, trainable
-    from shipgen_core.train.lessons import Examples, denoising
+    from shipgen_core.learn.train.checkpoint import Checkpoint
+    from shipgen_core.learn.train.descent import descend, trainable
+    from shipgen_core.learn.train.lessons import Examples, denoising
 
     normaliser = Normaliser.fit(data, relative=False)
     lessons = [denoising(Examples(part, normaliser, rng)) for part in (data, rejects)]

@@ -5,7 +5,7 @@ from bpy.types import Context
 from shipgen_addon import messages, settings
 
 from shipgen_core.errors import ShipGenError
-from shipgen_core.hull.checks import as_sound_hull
+from shipgen_core.forms.shipd.checks import as_sound_hull
 
 from .. import lazy, live, objects
 from ..properties import declared

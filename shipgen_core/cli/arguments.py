@@ -11,10 +11,10 @@ from ..errors import ShipGenError
 from ..files.briefs import parse_speed
 from ..files.surfaces import read_any
 from ..files.tables import HullTable
-from ..hull.parameters import faults
+from ..forms.shipd.parameters import faults
+from ..geometry.hull import Hull
 from ..options import Option, options_of
-from ..survey.axes import UNITS, Reading
-from ..survey.shape import Shape
+from ..reconstruct.reading import UNITS, Reading
 
 Settings = TypeVar("Settings")
 
@@ -70,11 +70,11 @@ def add_file(parser: argparse.ArgumentParser, shapes: bool = False) -> None:
     parser.add_argument("file", type=Path, help=f"hull parameters, as CSV or .npy{others}")
 
 
-def read_file(arguments: argparse.Namespace, file: Path, kind: str = "hull") -> HullTable | Shape:
+def read_file(arguments: argparse.Namespace, file: Path, kind: str = "hull") -> HullTable | Hull:
     """Parameters or a shape, by the options of `Reading`."""
     reading = settings_of(arguments, Reading)
     source = read_any(file, **vars(reading.of(kind)))
-    if isinstance(source, Shape):
+    if isinstance(source, Hull):
         return source
     if reading.up or reading.bow:
         raise ShipGenError("--up and --bow are for meshes; parameters have their own axes")

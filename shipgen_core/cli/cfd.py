@@ -7,17 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..analysis.cfd import openfoam
+from ..analysis.cfd.bodies import body_of
+from ..analysis.cfd.case import Flow
+from ..analysis.cfd.simulate import simulate
+from ..analysis.condition import Condition
 from ..batches import Workers, spread
-from ..cfd import openfoam
-from ..cfd.bodies import body_of
-from ..cfd.case import Flow
-from ..cfd.simulate import simulate
-from ..clouds.model import KINDS
 from ..errors import ShipGenError
 from ..files.tables import HullTable
+from ..forms.hulls import as_hull
 from ..jobs import Job, Progress, finish
-from ..measure.condition import Condition
-from ..survey.axes import Reading
+from ..learn.gan.model import KINDS
+from ..reconstruct.reading import Reading
 from .arguments import add_json, add_options, read_file, settings_of
 from .terminal import print_rows, watch
 
@@ -62,7 +63,7 @@ def _solve(
     try:
         if isinstance(design, str):
             raise ShipGenError(design)
-        body = body_of(design, kind, condition, flow.angle)
+        body = body_of(as_hull(design), kind, condition, flow.angle)
         return {"valid": True} | vars(drive(simulate(body, flow, cases)))
     except ShipGenError as error:
         return {"valid": False, "error": str(error)}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..files.tables import HullTable, read_table
-from ..hull.checks import GRADES, check
+from ..forms.shipd.checks import GRADES, check
 from .arguments import add_file, add_json
 from .terminal import print_rows
 

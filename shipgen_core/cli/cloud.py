@@ -4,24 +4,18 @@ import argparse
 import sys
 from pathlib import Path
 
+from ..atomic import earlier_files
 from ..batches import Workers
-from ..clouds import explore
-from ..clouds.explore import SHARE, SHARES, Draw, Sample
-from ..clouds.model import cloud_model
 from ..errors import ShipGenError
-from ..files.atomic import earlier_files
 from ..files.samples import FORMATS, OURS, saving, seeded
 from ..files.surfaces import read_shape
-from ..survey.axes import Reading
-from ..train.examples import Family, make_family
-from ..train.plans import CloudTraining
-from .arguments import (
-    add_options,
-    add_overwrite,
-    free_folder,
-    require_torch,
-    settings_of,
-)
+from ..learn.gan import explore
+from ..learn.gan.explore import SHARE, SHARES, Draw, Sample
+from ..learn.gan.model import cloud_model
+from ..learn.train.examples import Family, make_family
+from ..learn.train.plans import CloudTraining
+from ..reconstruct.reading import Reading
+from .arguments import add_options, add_overwrite, free_folder, require_torch, settings_of
 from .terminal import watch
 
 
@@ -115,7 +109,7 @@ def train(arguments: argparse.Namespace) -> int:
     reading, workers = settings_of(arguments, Reading), settings_of(arguments, Workers)
     out = arguments.out or Path(f"{arguments.folder.resolve().name}.npz")
     require_torch()
-    from ..train.cloud_model import train_clouds
+    from ..learn.train.cloud_model import train_clouds
 
     def skip(reason: str) -> None:
         print(f"\rSkipped {reason}", file=sys.stderr)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from ..batches import Workers
-from ..train.dataset import Recipe, make_dataset
+from ..learn.train.dataset import Recipe, make_dataset
 from .arguments import add_options, settings_of
 from .terminal import watch
 

@@ -7,19 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import ShipGenError
-from ..files.atomic import new_file, require_free
+from ..analysis.condition import Condition
+from ..analysis.evaluation import Evaluation, evaluate, evaluate_each
+from ..analysis.objectives import objectives
+from ..atomic import new_file, require_free
+from ..errors import ShipGenError, naming
 from ..files.briefs import SPEED_HELP
 from ..files.results import DRAWN
 from ..files.tables import HullTable
-from ..files.text import naming
-from ..measure.condition import Condition
-from ..measure.evaluation import Evaluation, evaluate_each, evaluate_shape
-from ..measure.objectives import objectives
+from ..forms.hulls import as_hull
+from ..forms.shipd.body import shipd_hull
+from ..forms.shipd.checks import unsound
+from ..reconstruct.reading import Reading
 from ..report import summary
 from ..report.page import page, section
-from ..report.subject import subject
-from ..survey.axes import Reading
 from .arguments import (
     add_file,
     add_json,
@@ -52,7 +53,10 @@ def _records(file: HullTable, condition: Condition) -> Iterator[dict[str, Any]]:
     for start in range(0, len(file.hulls), _CHUNK):
         chunk = range(len(file.hulls))[start : start + _CHUNK]
         rows = [row for row in chunk if row not in errors]
-        results = dict(zip(rows, evaluate_each(file.hulls[rows], condition), strict=True))
+        errors |= {rows[place]: fault for place, fault in unsound(file.hulls[rows]).items()}
+        rows = [row for row in rows if row not in errors]
+        hulls = list(map(shipd_hull, file.hulls[rows]))
+        results = dict(zip(rows, evaluate_each(hulls, condition), strict=True))
         errors |= {row: str(r) for row, r in results.items() if isinstance(r, ShipGenError)}
         scores = objectives(file.hulls[[row for row in rows if row not in errors]])
         values = iter(np.column_stack(list(scores.values())).tolist())
@@ -105,12 +109,12 @@ def run(arguments: argparse.Namespace) -> int:
         records = _records(source, condition)
     else:
         with naming(arguments.file):
-            records = iter([vars(evaluate_shape(source, condition))])
+            records = iter([vars(evaluate(source, **vars(condition))[0])])
 
     def drawn() -> Iterator[dict[str, Any]]:
         for row, record in enumerate(records):
             if arguments.report and "error" not in record and len(sections) < DRAWN:
-                hull = subject(source.hulls[row] if isinstance(source, HullTable) else source)
+                hull = as_hull(source.hulls[row] if isinstance(source, HullTable) else source)
                 sections.append(section(row, hull, _evaluation(record)))
             yield record
 

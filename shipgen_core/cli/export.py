@@ -8,9 +8,9 @@ from ..files.geometry import FORMATS, export
 from ..files.nets import read_nurbs
 from ..files.tables import HullTable
 from ..files.text import kind_of
-from ..hull.checks import unsound
-from ..surface.forms import DEFAULT_QUADS
-from ..survey.axes import Reading
+from ..forms.shipd.checks import unsound
+from ..geometry.body import DEFAULT_QUADS
+from ..reconstruct.reading import Reading
 from .arguments import add_file, add_options, add_overwrite, read_file
 
 

@@ -4,12 +4,12 @@ import argparse
 import json
 from pathlib import Path
 
+from ..atomic import earlier_files
 from ..design.fitting import CONSTRUCTOR
 from ..files import cad
-from ..files.atomic import earlier_files
 from ..files.fits import OURS, findings, fit, save_fit
-from ..hull.parameters import NAMES
-from ..survey.axes import Reading
+from ..forms.shipd.parameters import NAMES
+from ..reconstruct.reading import Reading
 from .arguments import add_json, add_options, add_overwrite, free_folder, given_options
 
 

@@ -6,27 +6,19 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from ..analysis.scores import SCORES
+from ..atomic import earlier_files, new_files
 from ..design.api import design, prepare
 from ..design.brief import presets
 from ..design.propose import raw_vectors
 from ..design.request import Request
-from ..diffusion.model import Model
 from ..errors import ShipGenError
-from ..files.atomic import earlier_files, new_files
-from ..files.briefs import (
-    SPEED_HELP,
-    amended,
-    hull_in,
-    parameter_name,
-    preset,
-    read_brief,
-    resized,
-)
+from ..files.briefs import SPEED_HELP, amended, hull_in, parameter_name, preset, read_brief, resized
 from ..files.geometry import MESH_FORMATS
 from ..files.results import DRAWN, OURS, saving
 from ..files.tables import write_hulls
-from ..hull.parameters import NAMES
-from ..measure.scores import SCORES
+from ..forms.shipd.parameters import NAMES
+from ..learn.diffusion.model import Model
 from ..report.summary import provenance, ranking
 from .arguments import add_json, add_options, add_overwrite, free_folder, given_options, speed
 from .terminal import table, watch

@@ -4,10 +4,10 @@ import argparse
 import json
 from pathlib import Path
 
+from ..analysis.cfd.case import QuickFlow
 from ..batches import Workers
-from ..cfd.case import QuickFlow
 from ..files.briefs import SPEED_HELP
-from ..improve.settings import Loop
+from ..learn.improve.settings import Loop
 from .arguments import add_options, require_torch, settings_of, speed
 from .terminal import table, watch
 
@@ -27,8 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
     loop = settings_of(arguments, Loop, speed=arguments.speed)
     flow, workers = settings_of(arguments, QuickFlow), settings_of(arguments, Workers)
     require_torch()
-    from ..improve.loop import improve
-    from ..improve.rounds import describe, records, tables
+    from ..learn.improve.loop import improve
+    from ..learn.improve.rounds import describe, records, tables
 
     terms, rounds = watch(improve(arguments.model, arguments.out, loop, flow, workers))
     if arguments.json:

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from ..train.dataset import load_dataset
-from ..train.plans import Training
+from ..learn.train.dataset import load_dataset
+from ..learn.train.plans import Training
 from .arguments import add_options, add_overwrite, require_torch, settings_of
 from .terminal import table, watch
 
@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     settings = settings_of(arguments, Training)
     require_torch()
-    from ..train.fit import train
+    from ..learn.train.fit import train
 
     data = load_dataset(arguments.data)
     regressor = watch(train(data, arguments.out, settings, arguments.overwrite)).regressor

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..diffusion.guidance import Bound, Performance, upper_bound
-from ..diffusion.regressor import Regressor
-from ..hull.parameters import SHIPD_LENGTH, Array, Indices, Mask
-from ..measure.condition import DEFAULT_KG
-from ..measure.objectives import OBJECTIVES
+from ..analysis.condition import DEFAULT_KG
+from ..analysis.objectives import OBJECTIVES
+from ..forms.shipd.parameters import SHIPD_LENGTH
+from ..geometry.arrays import Array, Indices, Mask
+from ..learn.diffusion.guidance import Bound, Performance, upper_bound
+from ..learn.diffusion.regressor import Regressor
 from .brief import DEFAULT_GM
 from .request import Request
 

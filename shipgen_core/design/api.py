@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..diffusion.model import Model, load_model, shipped_model
-from ..hull.parameters import Array
+from ..geometry.arrays import Array
 from ..jobs import Job, finish
+from ..learn.diffusion.model import Model, load_model, shipped_model
 from .fleet import Fleet
 from .propose import raw_vectors
 from .request import Request

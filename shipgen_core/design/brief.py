@@ -11,11 +11,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..analysis.condition import KG_HELP, SPEED
+from ..analysis.water import WATERS
 from ..errors import ShipGenError
-from ..hull.checks import as_sound_hull
-from ..hull.parameters import BITS, COLUMN, LARGEST_VALUE
-from ..measure.condition import KG_HELP, SPEED
-from ..measure.water import WATERS
+from ..forms.shipd.checks import as_sound_hull
+from ..forms.shipd.parameters import BITS, COLUMN, LARGEST_VALUE
 from ..options import Option, check_options, option
 
 DEFAULT_GM = 0.05  # of the depth

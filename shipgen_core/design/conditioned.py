@@ -4,20 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..diffusion.guidance import Bound
-from ..diffusion.model import Model
-from ..diffusion.regressor import Regressor
-from ..diffusion.sampler import Given
-from ..hull.parameters import COLUMN, NAMES, Array, as_hulls
+from ..analysis.condition import DEFAULT_KG
+from ..analysis.water import GRAVITY
+from ..forms.shipd.parameters import COLUMN, NAMES, as_hulls
+from ..forms.shipd.variables import INDEX, SIZES, SWITCHES, describe
+from ..geometry.arrays import Array
 from ..jobs import Job
-from ..measure.condition import DEFAULT_KG
-from ..measure.water import GRAVITY
+from ..learn.diffusion.guidance import Bound
+from ..learn.diffusion.model import Model
+from ..learn.diffusion.regressor import Regressor
+from ..learn.diffusion.sampler import Given
 from .aims import Aims
 from .polish import Polisher
 from .propose import propose
 from .request import Request
 from .target import Target
-from .variables import INDEX, SIZES, SWITCHES, describe
 
 _STEPS = 20
 _FULL = 0.5  # the least block coefficient for a flat bottom

@@ -5,23 +5,21 @@ from pathlib import Path
 
 import numpy as np
 
-from ..clouds.construct import construct
-from ..clouds.model import cloud_model
 from ..errors import ShipGenError
-from ..hull.form import Form
-from ..hull.parameters import Array
+from ..forms.hulls import mesh
+from ..forms.shipd.form import Form
+from ..forms.shipd.variables import overhangs
+from ..geometry.arrays import Array, norm
+from ..geometry.hull import Source
+from ..geometry.net_surface import NetSurface
+from ..geometry.surface import Surface
 from ..jobs import Job
+from ..learn.gan.construct import construct
+from ..learn.gan.model import cloud_model
 from ..options import Option
-from ..surface.forms import mesh
-from ..surface.nurbs import Nurbs
-from ..surface.slices import norm
-from ..surface.sphere import Morph
-from ..survey.axes import OUR_AXES
-from ..survey.scan import Scan, nearest
-from ..survey.shape import Source, survey
-from ..survey.wrap import Wrap, wrap
+from ..reconstruct.scan import Scan, nearest
+from ..reconstruct.wrap import Wrap, wrap
 from .nearest import nearest_hull
-from .variables import overhangs
 
 CONSTRUCTOR = Option(
     "wrap one hull in NURBS, or morph a sphere (default: the closer)",
@@ -38,7 +36,7 @@ _COMPARED = 3000  # points against which the parameters are checked
 class Fit:
     """In m, in the usual axes, with the keel line at z = 0 and the cloud's own origin of x."""
 
-    surface: Nurbs | Morph
+    surface: Surface
     points: Array  # (n, 3) of the cloud
     deviations: Array  # (n,) from the surface, positive outside it
     rms: float
@@ -94,13 +92,11 @@ def fit_scan(
     surface, axes, notes, hull, rms = wrapped.surface, wrapped.axes, wrapped.warnings, None, None
     stern = 0.0
     if parameters:
-        faces = mesh(surface)
-        shape = survey(faces.vertices, faces.faces, OUR_AXES)
-        slices = shape.slices()
-        if isinstance(surface, Nurbs):
+        slices = surface.slices()
+        if isinstance(surface, NetSurface):
             hull = yield from nearest_hull(slices, float(np.median(surface.net.points[2, -1])))
-        elif len(slices.below(0.5 * shape.depth).hulls()) == 1:
-            hull = yield from nearest_hull(slices, shape.depth)
+        elif len(slices.below(0.5 * surface.depth).hulls()) == 1:
+            hull = yield from nearest_hull(slices, surface.depth)
         if hull is None:
             notes += ("no sound set of parameters comes near this shape",)
         else:

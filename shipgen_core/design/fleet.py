@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..analysis.condition import Condition
+from ..analysis.evaluation import Evaluation, evaluate_each
+from ..analysis.scores import SCORES, label
 from ..errors import ShipGenError
-from ..hull.parameters import SHIPD_LENGTH, Array
+from ..forms.shipd.body import shipd_hull
+from ..forms.shipd.parameters import SHIPD_LENGTH
+from ..geometry.arrays import Array
+from ..geometry.hull import Hull
 from ..jobs import Job, Progress
-from ..measure.condition import Condition
-from ..measure.evaluation import Evaluation, evaluate_each
-from ..measure.scores import SCORES, label
 from .aims import Aims
 from .propose import call_objective
 from .request import Request
@@ -18,11 +21,11 @@ CURVE = np.linspace(0.10, 0.45, 36)  # Froude numbers of each hull's drag curve
 _STRIDE = 6  # hulls measured between reports of progress
 
 
-@dataclass(frozen=True)
-class Hull:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RankedHull(Hull):
     """A generated hull. Its evaluation's first speed is the fleet's; the drag curve follows."""
 
-    parameters: Array  # (45,)
+    parameters: Array
     score: float  # lower is better
     objectives: dict[str, float]
     evaluation: Evaluation
@@ -34,7 +37,7 @@ class Fleet:
 
     request: Request
     speed: float  # m/s
-    hulls: tuple[Hull, ...]
+    hulls: tuple[RankedHull, ...]
     proposed: int
     passed: int  # the checks, as proposed
     repaired: int  # and after repair
@@ -59,14 +62,21 @@ def measure(request: Request, hulls: Array, columns: int) -> Job[Array]:
     return labels
 
 
-def report_on(aims: Aims, hulls: Array, labels: Array, speeds: list[float]) -> Job[list[Hull]]:
+def report_on(
+    aims: Aims, hulls: Array, labels: Array, speeds: list[float]
+) -> Job[list[RankedHull]]:
     condition = Condition(kg=aims.request.kg, water=aims.request.water, speeds=speeds)
-    evaluations = evaluate_each(hulls, condition)
+    built = list(map(shipd_hull, hulls))
+    evaluations = evaluate_each(built, condition)
     names, described = [*SCORES, *aims.request.objectives], []
     for row, (score, evaluation) in enumerate(zip(aims.score(labels), evaluations, strict=True)):
         if isinstance(evaluation, ShipGenError):
             raise evaluation
         objectives = {name: float(labels[row, aims.column(name)]) for name in names}
-        described.append(Hull(hulls[row], float(score), objectives, evaluation))
+        described.append(
+            RankedHull(
+                **vars(built[row]), score=float(score), objectives=objectives, evaluation=evaluation
+            )
+        )
         yield Progress("Evaluating", row + 1, len(hulls))
     return described

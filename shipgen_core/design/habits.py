@@ -8,12 +8,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..hull.form import Form
-from ..hull.parameters import Array
-from ..hull.waterline import entrance
-from ..measure.water import GRAVITY
+from ..analysis.water import GRAVITY
+from ..forms.shipd.form import Form
+from ..forms.shipd.variables import INDEX
+from ..forms.shipd.waterline import entrance
+from ..geometry.arrays import Array
 from .target import Target
-from .variables import INDEX
 
 DRAFT_OVER_DEPTH = (0.3, 0.72)
 BEAM_OVER_DRAFT = (2.1, 5.0)

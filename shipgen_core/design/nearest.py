@@ -4,14 +4,14 @@ from itertools import product
 
 import numpy as np
 
-from ..hull.checks import excess, passes
-from ..hull.form import Form, quietly
-from ..hull.parameters import Array
-from ..hull.waterline import waterlines
+from ..forms.shipd.checks import excess, passes
+from ..forms.shipd.form import Form
+from ..forms.shipd.variables import BULB_VARIABLES, RANGES, SWITCHES, build, overhangs
+from ..forms.shipd.waterline import waterlines
+from ..geometry.arrays import Array, norm, quietly
+from ..geometry.slices import Slices
 from ..jobs import Job, Progress
-from ..surface.slices import Slices, norm
 from .steps import FIRM, constrained_step, differences, nearest_rules
-from .variables import BULB_VARIABLES, RANGES, SWITCHES, build, overhangs
 
 _LEVELS = np.linspace(0.07, 0.99, 18) ** 1.4  # of the depth
 _STATIONS = 0.5 - 0.5 * np.cos(np.linspace(0.12, np.pi - 0.12, 30))  # of each waterline

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ..hull.checks import passes
-from ..hull.parameters import Array, Mask
+from ..forms.shipd.checks import passes
+from ..forms.shipd.variables import BULB_VARIABLES, INDEX, SWITCHES
+from ..geometry.arrays import Array, Mask
 from .problem import Problem
 from .steps import FIRM, constrained_step, differences, nearest_rules
-from .variables import BULB_VARIABLES, INDEX, SWITCHES
 
 _FIRST_REACH, _LONGEST_REACH = 0.4, 0.4  # of a variable's range, in one step
 _CURVATURE = 0.004  # assumed of the cost, over the reach

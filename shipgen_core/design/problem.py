@@ -4,18 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..hull.checks import excess
-from ..hull.form import Form, quietly
-from ..hull.parameters import Array, as_hulls
-from ..hull.waterline import waterlines
-from ..measure.condition import DEFAULT_KG
-from ..measure.hydrostatics import hydrostatics
-from ..measure.resistance import drag
-from ..surface.slicing import sketch, slice_hulls
+from ..analysis.condition import DEFAULT_KG
+from ..analysis.hydrostatics import hydrostatics
+from ..analysis.resistance.drag import drag
+from ..forms.shipd.checks import excess
+from ..forms.shipd.form import Form
+from ..forms.shipd.parameters import as_hulls
+from ..forms.shipd.slicing import sketch, slice_hulls
+from ..forms.shipd.variables import build, overhangs
+from ..forms.shipd.waterline import waterlines
+from ..geometry.arrays import Array, quietly
 from .brief import BRIEF_GM, DEFAULT_GM
 from .habits import habits
 from .target import Target
-from .variables import build, overhangs
 
 REFEREE = 0.4  # of what Holtrop's total exceeds the headline by counts against a hull
 _SOFTNESS = 0.03
@@ -94,7 +95,7 @@ class Problem:
             if cost:
                 forces = drag(wet, afloat, self.band, self.target.water)
                 total = forces.total.mean(axis=1)
-                doubt = np.log(np.fmax(forces.referee.mean(axis=1) / total, 0.5))
+                doubt = np.log(np.fmax(forces.holtrop_total.mean(axis=1) / total, 0.5))
                 doubt = _SOFTNESS * np.logaddexp(0, doubt / _SOFTNESS)
                 parts[-1]["cost"] = np.log(total / afloat.volume) + REFEREE * doubt
         figures = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

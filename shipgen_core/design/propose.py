@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..diffusion.model import Model
-from ..diffusion.regressor import Regressor
-from ..diffusion.sampler import BATCH, PAPER_STEPS, STEPS, Given, Sampler
 from ..errors import ShipGenError
-from ..hull.checks import passes
-from ..hull.parameters import Array
+from ..forms.shipd.checks import passes
+from ..geometry.arrays import Array
 from ..jobs import Job, staged
+from ..learn.diffusion.model import Model
+from ..learn.diffusion.regressor import Regressor
+from ..learn.diffusion.sampler import BATCH, PAPER_STEPS, STEPS, Given, Sampler
 from .aims import Aims
 from .request import Objective, Request
 

@@ -8,13 +8,14 @@ from typing import Literal
 
 from numpy.typing import ArrayLike
 
-from ..diffusion.model import SPACES
+from ..analysis.evaluation import Evaluation
+from ..analysis.resistance.powering import Resistance
+from ..analysis.scores import LABELS, SCORES
 from ..errors import ShipGenError
-from ..hull.parameters import NAMES, Array, name_key
-from ..measure.evaluation import Evaluation
-from ..measure.powering import Resistance
-from ..measure.scores import LABELS, SCORES
-from ..options import option
+from ..forms.shipd.parameters import NAMES
+from ..geometry.arrays import Array
+from ..learn.diffusion.model import SPACES
+from ..options import name_key, option
 from .brief import Brief
 
 _FIGURES = [f.name for f in (*fields(Evaluation), *fields(Resistance)) if f.default is MISSING]

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..diffusion.model import Model
-from ..diffusion.sampler import BATCH
+from ..analysis.water import GRAVITY
 from ..errors import ShipGenError
-from ..hull.checks import Grade, passes
-from ..hull.parameters import SHIPD_LENGTH
-from ..hull.repair import repair
+from ..forms.shipd.checks import Grade, passes
+from ..forms.shipd.parameters import SHIPD_LENGTH
+from ..forms.shipd.repair import repair
 from ..jobs import Job, staged
-from ..measure.water import GRAVITY
+from ..learn.diffusion.model import Model
+from ..learn.diffusion.sampler import BATCH
 from .aims import Aims
 from .fleet import CURVE, Fleet, measure, report_on
 from .propose import learn_objectives, propose

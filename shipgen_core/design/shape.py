@@ -4,21 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..diffusion.model import Model
 from ..errors import ShipGenError
-from ..hull.checks import passes
-from ..hull.parameters import COLUMN, Array, Indices
+from ..forms.shipd.checks import passes
+from ..forms.shipd.offsets import offsets
+from ..forms.shipd.parameters import COLUMN
+from ..forms.shipd.variables import INDEX, SWITCHES
+from ..geometry.arrays import Array, Indices
 from ..jobs import Job, Progress, Result, staged
-from ..surface.offsets import offsets
+from ..learn.diffusion.model import Model
 from .aims import Aims
 from .conditioned import proposals
-from .fleet import Fleet, Hull, measure, report_on
+from .fleet import Fleet, RankedHull, measure, report_on
 from .polish import Designs, Polisher
 from .problem import Problem
 from .propose import learn_objectives
 from .request import Request
 from .target import Target, resolve
-from .variables import INDEX, SWITCHES
 from .verdict import meets, obstacle
 
 DIFFERENT = 0.02  # root mean square gap between two hulls' offsets, over the half-breadth
@@ -127,7 +128,7 @@ def _distinct(outlines: Array, order: Indices, count: int) -> list[int]:
     return kept
 
 
-def _ranked(aims: Aims, target: Target, hulls: Array, labels: Array) -> Job[list[Hull]]:
+def _ranked(aims: Aims, target: Target, hulls: Array, labels: Array) -> Job[list[RankedHull]]:
     """With their evaluations. Unless objectives are favoured, the score is the mean drag, N."""
     speeds = target.speeds
     band = speeds if len(speeds) > 1 else speeds[:0]
@@ -148,7 +149,7 @@ def shape(request: Request, model: Model) -> Job[Fleet]:
     labelled, leaders, pool, proposed, failures = [], None, None, 0, 0
     tried: list[Array] = []
     outlines: list[Array] = []
-    found: list[Hull] = []
+    found: list[RankedHull] = []
     kept: list[int] = []
     while len(kept) < count and failures < _ATTEMPTS:
         before, size = len(kept), min(count - len(kept), _BATCH)

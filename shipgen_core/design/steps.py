@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..hull.parameters import Array, Mask
+from ..geometry.arrays import Array, Mask
 
 NUDGE = 2e-3  # of a variable's range: well above the noise of single-precision wave drag
 FIRM = 1e7  # the stiffness of a rule

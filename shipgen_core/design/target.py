@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..hull.parameters import SHIPD_LENGTH, Array, as_hulls
-from ..measure.evaluation import evaluate
-from ..measure.water import GRAVITY, WATERS, Water
+from ..analysis.evaluation import evaluate
+from ..analysis.water import GRAVITY, WATERS, Water
+from ..forms.shipd.parameters import SHIPD_LENGTH, as_hulls
+from ..forms.shipd.variables import INDEX, RANGES, SIZES, SWITCHES, describe
+from ..geometry.arrays import Array
 from .brief import Brief
-from .variables import INDEX, RANGES, SIZES, SWITCHES, describe
 
 DEFAULT_FROUDE = 0.25
 _BEAM_OVER_DRAFT, _DRAFT_OVER_DEPTH = 2.9, 0.58

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..hull.checks import check, passes
-from ..hull.parameters import Array, Mask
+from ..forms.shipd.checks import check, passes
+from ..geometry.arrays import Array, Mask
 from .problem import Figures, Problem
 
 TOLERANCES = {

@@ -8,13 +8,14 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
+from ..analysis.water import KNOT
 from ..design import brief as briefs
-from ..errors import ShipGenError
-from ..hull.parameters import NAMES, Array, name_key
-from ..measure.water import KNOT
-from ..options import options_of
+from ..errors import ShipGenError, naming
+from ..forms.shipd.parameters import NAMES
+from ..geometry.arrays import Array
+from ..options import name_key, options_of
 from .tables import read_hulls
-from .text import naming, number, read_lines
+from .text import number, read_lines
 
 BRIEF_FORMAT = 1
 SPEED_HELP = "in knots, or as 10.3m/s"

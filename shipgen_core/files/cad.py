@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import ShipGenError
-from ..surface.nurbs import Nurbs, Patch
-from ..surface.sphere import Morph
+from ..geometry.surface import Patch, Surface
 
 CAD_FORMATS = {"step": "step", "stp": "step", "iges": "iges", "igs": "iges"}
 MM = 1000.0
@@ -61,7 +60,7 @@ def _face(patch: Patch, tolerance: float) -> Any:
     return BRepBuilderAPI_MakeFace(surface, tolerance).Face()
 
 
-def _solid(surface: Nurbs | Morph) -> Any:
+def _solid(surface: Surface) -> Any:
     from OCP.BRepBuilderAPI import BRepBuilderAPI_Sewing
     from OCP.ShapeFix import ShapeFix_Solid
     from OCP.TopAbs import TopAbs_SHELL
@@ -77,7 +76,7 @@ def _solid(surface: Nurbs | Morph) -> Any:
     return ShapeFix_Solid().SolidFromShell(TopoDS.Shell(sewing.SewedShape()))
 
 
-def solid(surface: Nurbs | Morph, cavity: Nurbs | Morph | None = None) -> Any:
+def solid(surface: Surface, cavity: Surface | None = None) -> Any:
     """A valid OpenCASCADE solid, less any cavity."""
     _start()
     from OCP.BRepAlgoAPI import BRepAlgoAPI_Cut

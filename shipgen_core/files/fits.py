@@ -7,22 +7,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..clouds.model import cloud_model
+from ..atomic import earlier_files, new_files
 from ..design.fitting import CONSTRUCTOR, Fit, fit_scan
+from ..errors import naming
+from ..geometry.hull import Hull
+from ..geometry.net_surface import NetSurface
 from ..jobs import finish
+from ..learn.gan.model import cloud_model
+from ..reconstruct.reading import Reading
+from ..reconstruct.scan import scan
 from ..report.deviation import colours, deviation_map
+from ..report.lines import lines_plan
 from ..report.page import page, paragraph, picture
-from ..report.subject import subject
 from ..report.summary import figure
-from ..surface.nurbs import Nurbs
-from ..survey.axes import Reading
-from ..survey.scan import scan
 from . import cad
-from .atomic import earlier_files, new_files
 from .geometry import export
 from .surfaces import read_scan
 from .tables import write_hulls
-from .text import naming
 
 OURS = re.compile(r"(hull|cage)\.obj|hull\.step|hulls\.csv|deviation\.ply|report\.html")
 
@@ -48,7 +49,7 @@ def findings(result: Fit) -> list[str]:
     def distance(rms: float) -> str:
         return f"{figure(rms, 3)} m RMS ({rms / result.surface.length:.3%} of the length)"
 
-    made = "fitted surface" if isinstance(result.surface, Nurbs) else "morphed sphere"
+    made = "fitted surface" if isinstance(result.surface, NetSurface) else "morphed sphere"
     lines = [
         f"{str(result.source).capitalize()}.",
         f"The points lie {distance(result.rms)} from the {made}.",
@@ -78,10 +79,10 @@ def save_fit(result: Fit, folder: Path | str, overwrite: bool = False) -> None:
         trimesh.PointCloud(result.points, colours(result.deviations)[0]).export(
             draft / "deviation.ply"
         )
-        drawn = subject(result.surface)
+        drawn = Hull(result.surface)
         parts = [
             *map(paragraph, findings(result)),
             f'<div class="map">{deviation_map(result.points, result.deviations)}</div>',
         ]
-        parts += [picture(drawn, 0.5 * drawn.depth), drawn.lines_plan().svg()]
+        parts += [picture(result.surface.mesh(), 0.5 * drawn.depth), lines_plan(drawn).svg()]
         (draft / "report.html").write_bytes(page("ShipGen fit", parts).encode())

@@ -4,16 +4,17 @@ from pathlib import Path
 
 import numpy as np
 
+from ..atomic import new_path
 from ..errors import ShipGenError
-from ..hull.parameters import Array, Indices
-from ..report.subject import subject
-from ..surface import forms
-from ..surface.mesh import Mesh
-from ..surface.quads import QuadMesh
-from ..surface.slices import norm
-from ..survey.shape import Shape
+from ..forms import hulls as forms
+from ..forms.hulls import HullLike, as_hull
+from ..geometry.arrays import Array, Indices, norm
+from ..geometry.body import DEFAULT_QUADS
+from ..geometry.hull import Hull
+from ..geometry.mesh import Mesh, formatted, obj_text
+from ..geometry.quads import QuadMesh
+from ..report.lines import lines_plan
 from . import cad
-from .atomic import new_path
 from .drawings import write_dxf, write_pdf
 from .meshes import STAMP
 from .nets import nurbs_text
@@ -25,19 +26,10 @@ DRAWING_FORMATS = ("svg", "pdf", "dxf", "csv")
 FORMATS = (*MESH_FORMATS, *cad.CAD_FORMATS, "nurbs", *DRAWING_FORMATS, "xyz")
 
 
-def _rows(pattern: str, values: np.ndarray) -> str:
-    return pattern * len(values) % tuple(values.ravel().tolist())
-
-
-def obj_text(vertices: Array, faces: Indices) -> str:
-    face = "f" + " %d" * faces.shape[1] + "\n"
-    return _rows("v %.9g %.9g %.9g\n", vertices) + _rows(face, faces + 1)
-
-
 def _obj(mesh: QuadMesh) -> str:
     """OBJ has no creases of its own, so they are OpenSubdiv's tags, which count from 0."""
-    creases = _rows("t crease 2/1/0 %d %d 10\n", mesh.creases)
-    corners = _rows("t corner 1/1/0 %d 10\n", mesh.corners)
+    creases = formatted("t crease 2/1/0 %d %d 10\n", mesh.creases)
+    corners = formatted("t corner 1/1/0 %d 10\n", mesh.corners)
     return f"# {STAMP}\n" + obj_text(mesh.vertices, mesh.faces) + creases + corners
 
 
@@ -83,27 +75,24 @@ def _write_mesh(path: Path, kind: str, mesh: QuadMesh) -> None:
         path.write_bytes(_obj(mesh).encode() if kind == "obj" else _ply(mesh.vertices, mesh.faces))
 
 
-def _write_drawing(
-    path: Path, kind: str, hull: forms.Hullform | Shape, draft: float | None
-) -> None:
-    drawn = subject(hull, quads=30_000)
-    if draft is not None and not 0 < draft <= drawn.depth:
+def _write_drawing(path: Path, kind: str, hull: Hull, draft: float | None) -> None:
+    if draft is not None and not 0 < draft <= hull.depth:
         raise ShipGenError(
-            f"the draft must be above the keel and at most the depth, {drawn.depth:.4g} m"
+            f"the draft must be above the keel and at most the depth, {hull.depth:.4g} m"
         )
     if kind == "csv":
-        path.write_bytes(offsets_table(drawn).encode())
+        path.write_bytes(offsets_table(hull).encode())
     elif kind == "svg":
-        path.write_bytes(drawn.lines_plan(draft).svg().encode())
+        path.write_bytes(lines_plan(hull, draft).svg().encode())
     else:
         (write_pdf if kind == "pdf" else write_dxf)(
-            path, drawn.lines_plan(draft, enlarged=kind == "pdf")
+            path, lines_plan(hull, draft, enlarged=kind == "pdf")
         )
 
 
 def export(
     path: Path | str,
-    hull: forms.Hullform | Shape,
+    hull: HullLike,
     points: int | None = None,
     overwrite: bool = False,
     *,
@@ -125,17 +114,14 @@ def export(
     ):
         if asked and kind not in formats:
             raise ShipGenError(f"{path}: the name of {what} must end in .{', .'.join(formats)}")
+    hull = as_hull(hull)
     with new_path(path, overwrite) as out:
         if kind in DRAWING_FORMATS:
             _write_drawing(out, kind, hull, draft)
-        elif isinstance(hull, Shape):
-            raise ShipGenError(
-                "an imported hull can be drawn; `shipgen fit` makes a mesh and a solid of it"
-            )
         elif kind == "nurbs":
             out.write_bytes(nurbs_text(forms.nurbs(hull)).encode())
         elif kind in cad.CAD_FORMATS:
-            surfaces = [forms.nurbs(hull)] if thickness is None else forms.shell(hull, thickness)
+            surfaces = [forms.nurbs(hull)] if thickness is None else hull.body.shell(thickness)
             cad.write_solid(out, cad.solid(*surfaces), kind)
         elif points is not None or kind == "xyz":
             write_cloud(out, kind, forms.point_cloud(hull, *[points] * (points is not None)))  # type: ignore[arg-type]
@@ -143,6 +129,6 @@ def export(
             mesh = (
                 forms.cage(hull)
                 if cage
-                else forms.quad_mesh(hull, forms.DEFAULT_QUADS if quads is None else quads)
+                else forms.quad_mesh(hull, DEFAULT_QUADS if quads is None else quads)
             )
             _write_mesh(out, kind, mesh)

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from ..errors import ShipGenError
-from ..surface import forms
-from ..surface.mesh import Mesh
-from ..survey.axes import UNITS
+from ..forms import hulls as forms
+from ..geometry.mesh import Mesh
+from ..reconstruct.reading import UNITS
 from . import cad
 from .nets import read_nurbs
 from .text import MAX_BYTES, kind_of, read_bytes

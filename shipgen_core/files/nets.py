@@ -5,25 +5,25 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import ShipGenError
-from ..surface.net import Net
-from ..surface.nurbs import Nurbs
-from ..surface.sphere import Morph
-from .text import naming, read_bytes
+from ..errors import ShipGenError, naming
+from ..geometry.net import Net
+from ..geometry.net_surface import NetSurface
+from ..geometry.surface import Surface
+from .text import read_bytes
 
 NURBS_FORMAT = 1
 _MOST_POLES = 100_000
 
 
-def nurbs_text(surface: Nurbs | Morph) -> str:
-    if isinstance(surface, Morph):
+def nurbs_text(surface: Surface) -> str:
+    if not isinstance(surface, NetSurface):
         raise ShipGenError("a .nurbs file holds a single hull's net; export this shape as STEP")
     poles = surface.net.points.transpose(1, 2, 0).tolist()
     record = {"format": NURBS_FORMAT, "seams": surface.net.seams, "deviation": surface.deviation}
     return json.dumps(record | {"poles": poles})
 
 
-def read_nurbs(path: Path | str) -> Nurbs:
+def read_nurbs(path: Path | str) -> NetSurface:
     with naming(Path(path)):
         data = read_bytes(Path(path))
         try:
@@ -39,4 +39,4 @@ def read_nurbs(path: Path | str) -> Nurbs:
             raise ShipGenError(f"its poles are not a grid of up to {_MOST_POLES:,} points")
         if seams[:1] + seams[-1:] != (0, len(poles) - 1) or (np.diff(seams) < 3).any():
             raise ShipGenError("its seams do not part its poles into patches")
-    return Nurbs(Net(poles.transpose(2, 0, 1), seams), deviation)
+    return NetSurface(Net(poles.transpose(2, 0, 1), seams), deviation)

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import ShipGenError
-from ..hull.parameters import Array
-from ..report.subject import Subject
-from ..surface.mesh import Mesh
+from ..geometry.arrays import Array
+from ..geometry.hull import Hull
+from ..geometry.mesh import Mesh
 from .points import axis_columns, parse_points
 from .text import dialect, named_units, number, read_lines, split
 
@@ -20,13 +20,14 @@ _CORNER = f"x \\ z (m) - ShipGen offsets {OFFSETS_FORMAT}"
 _FINE = (240, 80)  # intervals along and up, to which a table is faired
 
 
-def offsets_table(hull: Subject) -> str:
+def offsets_table(hull: Hull) -> str:
     """CSV text, finer at the ends and the keel. A blank is outside the hull."""
-    if hull.slices().partitions:
+    if hull.body.slices().partitions:
         raise ShipGenError("a table of offsets cannot hold a hull with a tunnel or twin hulls")
+    vertices = hull.body.mesh(30_000).vertices
     (aft, _, bottom), (fore, _, top) = (
-        hull.mesh.vertices.min(axis=0),
-        hull.mesh.vertices.max(axis=0),
+        vertices.min(axis=0),
+        vertices.max(axis=0),
     )
     ends = np.array([1e-5, 0.00625, 0.0125, 0.0375, 0.0625, 0.0875])
     x = aft + (fore - aft) * np.sort([*ends, *(1 - ends), *np.linspace(0, 1, 41)[1:-1]])
@@ -38,7 +39,7 @@ def offsets_table(hull: Subject) -> str:
     z = np.sort(
         [*z[np.abs(z - (hull.draft or np.inf)) > 1e-4 * hull.depth], *filter(None, [hull.draft])]
     )
-    slices = hull.slices(*z[z > 0])
+    slices = hull.body.slices(*z[z > 0])
     y = slices.at_stations(x)[
         np.abs(slices.z - (z + 1e-9 * (z == 0) - 1e-12)[:, None]).argmin(axis=1)
     ]

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import ShipGenError
-from ..hull.parameters import Array, name_key
+from ..geometry.arrays import Array
+from ..options import name_key
 from .tables import read_npy
 from .text import dialect, named_units, number, read_lines, split
 

@@ -4,10 +4,10 @@ import re
 from math import nan
 from pathlib import Path
 
-from ..design.fleet import Fleet, Hull
+from ..atomic import earlier_files, new_file, new_files
+from ..design.fleet import Fleet, RankedHull
 from ..jobs import Job, Progress, finish
 from ..report.page import report
-from .atomic import earlier_files, new_file, new_files
 from .geometry import MESH_FORMATS, export
 from .tables import write_hulls
 
@@ -16,7 +16,7 @@ DRAWN = 100  # by default, only this many of the best hulls get a mesh and drawi
 OURS = re.compile(rf"hulls\.csv|report\.html|hull-\d+\.({'|'.join(MESH_FORMATS)})")
 
 
-def measures(hull: Hull) -> dict[str, float]:
+def measures(hull: RankedHull) -> dict[str, float]:
     """A hull's columns in `hulls.csv`, after its parameters."""
     figures = {k: v for k, v in vars(hull.evaluation).items() if isinstance(v, float | int)}
     first = vars(hull.evaluation.resistance[0])

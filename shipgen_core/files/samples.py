@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..clouds import explore
-from ..clouds.explore import SHARES, Draw, Sample
-from ..clouds.model import cloud_model
+from ..atomic import earlier_files, new_files
 from ..errors import ShipGenError
+from ..geometry.hull import Hull
 from ..jobs import Job, Progress, finish
+from ..learn.gan import explore
+from ..learn.gan.explore import SHARES, Draw, Sample
+from ..learn.gan.model import cloud_model
+from ..reconstruct.reading import Reading
 from ..report.gallery import gallery
 from ..report.page import page
-from ..survey.axes import Reading
-from ..survey.shape import Shape
-from .atomic import earlier_files, new_files
 from .geometry import export, write_cloud
 from .surfaces import read_shape
 
@@ -35,8 +35,8 @@ def sample_clouds(count: int = 16, *, model: Path | str | None = None, **draw: A
 
 
 def blend_shapes(
-    first: Shape | Path | str,
-    second: Shape | Path | str,
+    first: Hull | Path | str,
+    second: Hull | Path | str,
     shares: Sequence[float] = SHARES,
     *,
     model: Path | str | None = None,
@@ -45,7 +45,7 @@ def blend_shapes(
     """At each λ on the line through two shapes' latents. The keywords are those of `read_shape`."""
     loaded = cloud_model(model)
     how = vars(Reading(**reading).of(loaded.kind))
-    ends = [end if isinstance(end, Shape) else read_shape(end, **how) for end in (first, second)]
+    ends = [end if isinstance(end, Hull) else read_shape(end, **how) for end in (first, second)]
     return list(map(finish(explore.path_between(loaded, ends)).at, shares))
 
 
@@ -66,6 +66,6 @@ def saving(
             write_cloud(draft / f"{kind}-{number:03d}.ply", "ply", sample.cloud)
             for format in dict.fromkeys(formats):
                 export(draft / f"{kind}-{number:03d}.{format}", sample.surface)
-        shown = [sample.surface.triangles() for sample in samples[:_PICTURED]]
+        shown = [sample.surface.mesh() for sample in samples[:_PICTURED]]
         text = page("ShipGen shapes", [gallery(shown, captions, kind == "hull")])
         (draft / "report.html").write_bytes(text.encode())

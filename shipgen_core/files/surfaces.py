@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import ShipGenError
-from ..survey.axes import Reading
-from ..survey.scan import Scan, scan
-from ..survey.shape import Shape, survey
+from ..errors import ShipGenError, naming
+from ..geometry.hull import Hull
+from ..reconstruct.meshes import hull_from_mesh
+from ..reconstruct.reading import Reading
+from ..reconstruct.scan import Scan, scan
 from .meshes import SURFACE_FORMATS, MeshFile, read_mesh
 from .offsets import read_offsets
 from .points import POINT_FORMATS, read_points
 from .tables import HullTable, read_table
-from .text import kind_of, naming
+from .text import kind_of
 
 _SAMPLED = 200_000  # points that stand for a surface in a fit
 
@@ -25,12 +26,12 @@ def _settled(reading: Reading, file: MeshFile) -> Reading:
     return replace(reading, up="z", bow="x") if unsaid else reading
 
 
-def shape_from(vertices: ArrayLike, faces: ArrayLike, **reading: Any) -> Shape:
+def shape_from(vertices: ArrayLike, faces: ArrayLike, **reading: Any) -> Hull:
     """A hull from (v, 3) vertices and triangles or quads, with the keywords of `read_shape`."""
-    return survey(vertices, faces, Reading(**reading))
+    return hull_from_mesh(vertices, faces, Reading(**reading))
 
 
-def read_shape(path: Path | str, **reading: Any) -> Shape:
+def read_shape(path: Path | str, **reading: Any) -> Hull:
     """A hull from a mesh, a CAD file or offsets. The keywords are the fields of `Reading`."""
     path, how = Path(path), Reading(**reading)
     with naming(path):
@@ -38,12 +39,12 @@ def read_shape(path: Path | str, **reading: Any) -> Shape:
             file = read_mesh(path)
         else:
             file, how = MeshFile(*read_offsets(path)), replace(how, up=how.up or "z")
-        return survey(
+        return hull_from_mesh(
             file.mesh.vertices, file.mesh.faces, _settled(how, file), file.units, file.usual_up
         )
 
 
-def read_any(path: Path, **reading: Any) -> HullTable | Shape:
+def read_any(path: Path, **reading: Any) -> HullTable | Hull:
     """Parameters if the file holds them, and otherwise a shape."""
     if kind_of(path) in SURFACE_FORMATS:
         return read_shape(path, **reading)
@@ -62,7 +63,7 @@ def read_any(path: Path, **reading: Any) -> HullTable | Shape:
     except ShipGenError as error:
         if fault is None:
             return table
-        raise ShipGenError(f"{fault}; and as offsets, {error.__cause__}") from error
+        raise ShipGenError(f"{fault}; and as offsets, {error.cause}") from error
 
 
 def read_scan(path: Path, reading: Reading) -> Scan:

@@ -13,9 +13,11 @@ from tokenize import TokenError
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..atomic import new_file
 from ..errors import ShipGenError
-from ..hull.parameters import NAMES, SHIPD_LENGTH, Array, as_table, faults, name_key
-from .atomic import new_file
+from ..forms.shipd.parameters import NAMES, SHIPD_LENGTH, as_table, faults
+from ..geometry.arrays import Array
+from ..options import name_key
 from .text import check_size, number, split
 
 MAX_ROWS = 2_000_000

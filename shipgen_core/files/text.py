@@ -5,11 +5,10 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import ShipGenError
-from ..survey.axes import UNITS
+from ..reconstruct.reading import UNITS
 
 MAX_BYTES = 1_000_000_000
 
@@ -41,21 +40,15 @@ def read_lines(path: Path) -> list[str]:
     return read_bytes(path).decode("utf-8-sig", "replace").replace("\u2212", "-").splitlines()
 
 
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Put a file's name before whatever goes wrong with it."""
-    try:
-        yield
-    except (ShipGenError, csv.Error) as error:
-        raise ShipGenError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
-
-
 def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-        while cells and not cells[-1].strip():
-            cells.pop()
-        if cells:
-            yield cells
+    try:
+        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            while cells and not cells[-1].strip():
+                cells.pop()
+            if cells:
+                yield cells
+    except csv.Error as error:
+        raise ShipGenError(str(error)) from error
 
 
 def number(cell: str, decimal_comma: bool) -> float | None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..hull.parameters import Array
+from ..geometry.arrays import Array
 from . import svg
 from .summary import figure
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from ..surface.mesh import Mesh
+from ..geometry.mesh import Mesh
 from .page import image
 from .picture import render
 
@@ -15,6 +15,6 @@ def gallery(meshes: Sequence[Mesh], captions: Sequence[str], afloat: bool) -> st
     figures = []
     for mesh, caption in zip(meshes, captions, strict=False):
         paint = mesh.vertices[:, 2].max() * (_WATERLINE if afloat else 1e-6)
-        seen = render(mesh, paint, 42, -14 if afloat else 25, (300, 130), closed=True)
+        seen = render(mesh, paint, 42, -14 if afloat else 25, (300, 130))
         figures.append(f"<figure>{image(seen)}<figcaption>{escape(caption)}</figcaption></figure>")
     return f'<div class="gallery">{"".join(figures)}</div>'

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..hull.parameters import Array, Indices, Mask
-from ..surface.mesh import Mesh
-from ..surface.slices import norm
-from ..survey.cuts import cut_faces, extremes
+from ..geometry.arrays import Array, Indices, Mask, norm
+from ..geometry.cuts import cut_faces, extremes
+from ..geometry.hull import Hull
+from ..geometry.mesh import Mesh
 from . import svg
 from .summary import figure
 
@@ -24,6 +24,7 @@ PENS = {
 }
 LETTERING = 0.0085  # of the sheet's width
 _SVG_WIDTH = 2400
+_QUADS = 30_000
 
 
 @dataclass
@@ -131,10 +132,13 @@ class _Cutter:
 
 
 def lines_plan(
-    points: Array, faces: Indices, depth: float, draft: float | None, enlarged: bool = True
+    hull: Hull, draft: float | None = None, enlarged: bool = True, mesh: Mesh | None = None
 ) -> Sheet:
-    """Of (3, v) points and (f, 3) faces. The body plan is `enlarged`, or to the others' scale."""
-    cutter = _Cutter(points, faces, depth)
+    """From its mesh, or one already made. The body plan is `enlarged`, or to the others' scale."""
+    mesh = mesh or hull.body.mesh(_QUADS)
+    points, depth = mesh.vertices.T, hull.depth
+    draft = draft or hull.draft
+    cutter = _Cutter(points, mesh.faces, depth)
     sheet = Sheet(curves=cutter.cuts)
     (aft, _, bottom), (fore, breadth, top) = points.min(axis=1), points.max(axis=1)
     length, gap = fore - aft, 0.045 * (fore - aft)

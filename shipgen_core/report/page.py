@@ -8,14 +8,17 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ..analysis.condition import Condition
+from ..analysis.evaluation import Evaluation, with_curves
 from ..design.fleet import Fleet
+from ..geometry.hull import Hull
+from ..geometry.mesh import Mesh
 from ..jobs import Job, Progress
-from ..measure.condition import Condition
-from ..measure.evaluation import Evaluation, with_curves
 from . import plots, summary
+from .lines import lines_plan
 from .picture import png, render
-from .subject import Subject, subject
 
+_QUADS = 3500  # of the mesh that a hull is drawn from
 _PLOTTED = 200  # hulls in the trade-off
 
 
@@ -43,13 +46,14 @@ def image(rendered: NDArray[np.uint8]) -> str:
     return f'<img alt="Bow view" src="data:image/png;base64,{b64encode(png(rendered)).decode()}">'
 
 
-def picture(hull: Subject, draft: float) -> str:
+def picture(mesh: Mesh, draft: float) -> str:
     """A view from below the bow."""
-    return image(render(hull.mesh, draft, 42, -14, (760, 300), hull.closed))
+    return image(render(mesh, draft, 42, -14, (760, 300)))
 
 
-def section(number: int, hull: Subject, e: Evaluation, marked: bool = False) -> str:
+def section(number: int, hull: Hull, e: Evaluation, marked: bool = False) -> str:
     """All about one hull. If `marked`, its first speed is the design speed."""
+    mesh = hull.body.mesh(_QUADS)
     figures = {name: text for group in summary.particulars(e) for name, text in group.items()}
     items = (f"<div><dt>{k.replace('_', ' ')}</dt><dd>{v}</dd></div>" for k, v in figures.items())
     curves = [plots.drag_curve(e.resistance, e.resistance[0] if marked else None)]
@@ -63,8 +67,8 @@ def section(number: int, hull: Subject, e: Evaluation, marked: bool = False) -> 
     notes += [paragraph(f"Note: {warning}.", "warning") for warning in e.warnings]
     return (
         f'<section id="hull-{number}"><h2>Hull {number}</h2>'
-        f'<div class="head">{picture(hull, e.draft)}<dl>{"".join(items)}</dl></div>'
-        f'<div class="lines">{hull.lines_plan(e.draft).svg()}</div>'
+        f'<div class="head">{picture(mesh, e.draft)}<dl>{"".join(items)}</dl></div>'
+        f'<div class="lines">{lines_plan(hull, e.draft, mesh=mesh).svg()}</div>'
         f'<div class="plots">{"".join(curves)}</div>{"".join(notes)}'
         f"<details{' open' * (not marked)}><summary>Tables</summary>"
         f"{''.join(map(html_table, tables))}</details></section>"
@@ -81,9 +85,9 @@ def report(fleet: Fleet, drawn: int) -> Job[str]:
         parts.append(f'<div class="plots">{"".join(trade_off)}{paragraph(words)}</div>')
     shown, condition = fleet.hulls[:drawn], Condition(water=fleet.request.water)
     for row, hull in enumerate(shown):
-        drawing, e = subject(hull.parameters, quads=3500), hull.evaluation
+        e = hull.evaluation
         parts.append(
-            section(row, drawing, with_curves(e, drawing.slices(e.draft), condition), marked=True)
+            section(row, hull, with_curves(e, hull.body.slices(e.draft), condition), marked=True)
         )
         yield Progress("Drawing", row + 1, len(shown))
     return page("ShipGen hulls", parts)

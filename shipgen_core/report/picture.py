@@ -6,9 +6,9 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hull.parameters import Array, Indices
-from ..surface.mesh import Mesh
-from ..survey.cuts import spans
+from ..geometry.arrays import Array, Indices
+from ..geometry.cuts import spans
+from ..geometry.mesh import Mesh
 
 _SHADES = 64
 _PAINTS = np.array([[200, 62, 48], [120, 156, 190], [226, 214, 188]])  # bottom, topsides, deck
@@ -52,7 +52,7 @@ def _corner_normals(mesh: Mesh, normals: Array, areas: Array) -> Array:
 
 
 def render(
-    mesh: Mesh, draft: float, azimuth: float, elevation: float, size: tuple[int, int], closed: bool
+    mesh: Mesh, draft: float, azimuth: float, elevation: float, size: tuple[int, int]
 ) -> NDArray[np.uint8]:
     """(height, width) palette indices. The eye is `azimuth` degrees from abeam towards the bow."""
     turn, tilt = np.radians([azimuth, elevation])
@@ -66,8 +66,6 @@ def render(
     seen[:, :2] += 0.5 * np.array(size)
 
     areas = mesh.area_vectors
-    if not closed:  # then either side of a face may show
-        areas = areas * np.sign(areas @ eye)[:, None]
     normals = areas / (np.linalg.norm(areas, axis=1, keepdims=True) + 1e-30)
     facing = normals @ eye > 0
     shade = _corner_normals(mesh, normals, areas)[facing] @ (light / np.linalg.norm(light))

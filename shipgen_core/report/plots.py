@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..hull.parameters import Array
-from ..measure.evaluation import Evaluation, Sections
-from ..measure.powering import PARTS, Resistance
-from ..measure.stability import Stability
-from ..measure.water import KNOT
+from ..analysis.evaluation import Evaluation, Sections
+from ..analysis.resistance.powering import PARTS, Resistance
+from ..analysis.stability import Stability
+from ..analysis.water import KNOT
+from ..geometry.arrays import Array
 from . import svg
 
 SIZE = (360, 240)

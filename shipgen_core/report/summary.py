@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..analysis.evaluation import Evaluation, Immersion
+from ..analysis.resistance.powering import PARTS, Resistance
+from ..analysis.stability import Stability
+from ..analysis.water import KNOT
 from ..design.fleet import Fleet
-from ..measure.evaluation import Evaluation, Immersion
-from ..measure.powering import PARTS, Resistance
-from ..measure.stability import Stability
-from ..measure.water import KNOT
 
 Table = list[list[str]]  # a header, then rows
 COLUMNS = {

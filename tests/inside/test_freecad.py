@@ -165,7 +165,7 @@ def test_papers(document, hull, fleet, tmp_path):
 def test_learned_shapes_are_sampled_morphed_and_made_solid(document):
     expected = core.sample_clouds(12, seed=3, length=50)
     meshes = shipgen.sample(document, shapes=12, shape_seed=3, shape_length=50)
-    volumes = [each.surface.triangles().volume for each in expected]
+    volumes = [each.surface.mesh().volume for each in expected]
     assert [obj.Mesh.Volume / 1e9 for obj in meshes] == approx(volumes, rel=1e-3)
     assert shipgen.morph(meshes[:2], 0).Mesh.Volume / 1e9 == approx(volumes[0], rel=0.02)
     twin = max(meshes, key=lambda obj: obj.Mesh.Area**1.5 / obj.Mesh.Volume)

@@ -10,11 +10,11 @@ from shipgen_addon import messages, surfaces
 
 from shipgen_core.design.fitting import Fit
 from shipgen_core.errors import ShipGenError
+from shipgen_core.forms import hulls as forms
+from shipgen_core.geometry.net_surface import NetSurface
+from shipgen_core.geometry.sphere import SphereSurface
 from shipgen_core.jobs import Progress, finish
 from shipgen_core.report.deviation import colours
-from shipgen_core.surface import forms
-from shipgen_core.surface.nurbs import Nurbs
-from shipgen_core.surface.sphere import Morph
 
 from . import features, shapes
 from .features import Analysis, Hull, Surface, is_ours, one_step
@@ -43,16 +43,16 @@ def _add_points(document: Any, name: str, points: np.ndarray, place: Any) -> Any
     return obj
 
 
-def add_mesh(document: Any, form: forms.Hullform) -> Any:
+def add_mesh(document: Any, form: forms.HullLike) -> Any:
     mesh, made = forms.mesh(form), features.stamp(document.addObject("Mesh::Feature", "Mesh"))
     made.Mesh = Mesh.Mesh(shapes.vectors(mesh.vertices[mesh.faces]))
     return made
 
 
-def _form(obj: Any) -> forms.Hullform | None:
+def _form(obj: Any) -> forms.HullLike | None:
     """The exact shape of one of our hulls or surfaces."""
     return (
-        obj.Proxy.hull(obj)
+        obj.Proxy.hull(obj).parameters
         if is_ours(obj, Hull)
         else Surface.surface(obj)
         if is_ours(obj, Surface)
@@ -70,7 +70,7 @@ def make_points(source: Any, count: int = 2500) -> Any:
         return _add_points(source.Document, "Points", points, place)
 
 
-def make_surface(document: Any, surface: Nurbs) -> Any:
+def make_surface(document: Any, surface: NetSurface) -> Any:
     with one_step(document, "Add a surface"):
         return features.add(document, Surface, "Surface", surface)
 
@@ -98,7 +98,7 @@ def convert(
     if to not in FORMS:
         raise ShipGenError(f"the form must be {', '.join(FORMS)}, not {to!r}")
     document, form, fit, place = source.Document, _form(source), None, source.Placement
-    if form is None or (to == "hull" and isinstance(form, Nurbs)):
+    if form is None or (to == "hull" and isinstance(form, NetSurface)):
         points, triangles = shapes.geometry(source)
         points = surfaces.points_on(points, triangles) if len(triangles) else points
         fit = finish(surfaces.fit(points, features.heads_forward(source), to == "hull"), show)
@@ -113,7 +113,7 @@ def convert(
             made = add_mesh(document, form)
         elif to == "hull":
             made = features.add(document, Hull, "Hull", form)
-        elif isinstance(form, Morph):
+        elif isinstance(form, SphereSurface):
             made = features.stamp(document.addObject("Part::Feature", "Surface"))
             made.Shape = (shapes.solid if to == "solid" else shapes.shell)(form)
         else:

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from shipgen_addon import hulls, settings
 
 from shipgen_core.errors import ShipGenError
-from shipgen_core.hull.checks import as_sound_hull
-from shipgen_core.hull.parameters import COLUMN, Array
+from shipgen_core.forms.shipd.checks import as_sound_hull
+from shipgen_core.forms.shipd.parameters import COLUMN
+from shipgen_core.geometry.arrays import Array
 from shipgen_core.jobs import finish
 
 from . import features

@@ -8,12 +8,14 @@ import FreeCAD
 import numpy as np
 from shipgen_addon import hulls, messages, results, settings
 
+from shipgen_core.analysis.water import KNOT
 from shipgen_core.errors import ShipGenError
-from shipgen_core.hull.parameters import BITS, COLUMN, NAMES, Array
-from shipgen_core.measure.water import KNOT
-from shipgen_core.surface import forms
-from shipgen_core.surface.net import Net
-from shipgen_core.surface.nurbs import Nurbs
+from shipgen_core.forms import hulls as forms
+from shipgen_core.forms.shipd.parameters import BITS, COLUMN, NAMES
+from shipgen_core.geometry.arrays import Array
+from shipgen_core.geometry.hull import Hull as CoreHull
+from shipgen_core.geometry.net import Net
+from shipgen_core.geometry.net_surface import NetSurface
 
 from . import shapes
 from .shapes import MM
@@ -110,7 +112,7 @@ class Afloat:
     def loads(self, _: object) -> None:
         return None
 
-    def hull(self, obj: Any) -> results.Hull:
+    def hull(self, obj: Any) -> CoreHull:
         raise NotImplementedError
 
     def build(self, obj: Any) -> None:
@@ -176,11 +178,11 @@ class Hull(Afloat):
             if ((sized := hulls.changed(now, name, 1)) != now).any():
                 self.assign(obj, sized)
 
-    def hull(self, obj: Any) -> Array:
+    def hull(self, obj: Any) -> CoreHull:
         sound, faults = hulls.problems(hull := self.parameters(obj))
         if not sound:
             raise ShipGenError("; ".join(faults))
-        return hull
+        return forms.as_hull(hull)
 
     def build(self, obj: Any) -> None:
         obj.Shape = shapes.solid(forms.nurbs(self.hull(obj)))
@@ -189,7 +191,7 @@ class Hull(Afloat):
 class Surface(Afloat):
     """NURBS from the poles of the port side, which a user can move."""
 
-    def __init__(self, obj: Any, surface: Nurbs) -> None:
+    def __init__(self, obj: Any, surface: NetSurface) -> None:
         self._add(
             obj,
             "VectorList",
@@ -207,15 +209,14 @@ class Surface(Afloat):
         )
 
     @staticmethod
-    def surface(obj: Any) -> Nurbs:
+    def surface(obj: Any) -> NetSurface:
         if len(obj.Poles) % (obj.Seams[-1] + 1):
             raise ShipGenError("poles can be moved, but not added or removed")
         poles = shapes.array(obj.Poles).reshape(obj.Seams[-1] + 1, -1, 3)
-        return Nurbs(Net(poles.transpose(2, 0, 1), tuple(obj.Seams)).untangled(), 0.0)
+        return NetSurface(Net(poles.transpose(2, 0, 1), tuple(obj.Seams)).untangled(), 0.0)
 
-    def hull(self, obj: Any) -> results.Hull:
-        mesh = forms.mesh(self.surface(obj))
-        return results.faces_hull(mesh.vertices, mesh.faces, ours=True)
+    def hull(self, obj: Any) -> CoreHull:
+        return CoreHull(self.surface(obj))
 
     def build(self, obj: Any) -> None:
         obj.Shape = (shapes.solid if obj.Solid else shapes.shell)(self.surface(obj))
@@ -229,7 +230,7 @@ class Analysis(Afloat):
         super().__init__(obj)
         obj.Source = source
 
-    def hull(self, obj: Any) -> results.Hull:
+    def hull(self, obj: Any) -> CoreHull:
         if obj.Source is None:
             raise ShipGenError("its source has been deleted")
         return results.faces_hull(*shapes.geometry(obj.Source), ours=heads_forward(obj.Source))

@@ -7,8 +7,8 @@ import FreeCAD
 from shipgen_addon import clouds, settings
 
 from shipgen_core.errors import ShipGenError
+from shipgen_core.geometry.sphere import SphereSurface
 from shipgen_core.jobs import Progress, finish
-from shipgen_core.surface.sphere import Morph
 
 from . import shapes
 from .conversions import add_mesh
@@ -18,7 +18,7 @@ from .features import heads_forward, one_step
 Show = Callable[[Progress], object]
 
 
-def _add(document: Any, surfaces: Sequence[Morph]) -> list[Any]:
+def _add(document: Any, surfaces: Sequence[SphereSurface]) -> list[Any]:
     added = []
     with one_step(document, "Add shapes"):
         for surface, y in zip(surfaces, berths(document, surfaces), strict=True):

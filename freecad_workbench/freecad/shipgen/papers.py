@@ -7,8 +7,8 @@ import FreeCAD
 from shipgen_addon import documents
 
 from shipgen_core.files.nets import read_nurbs
+from shipgen_core.report import lines
 from shipgen_core.report import plots as plotting
-from shipgen_core.report.subject import subject
 from shipgen_core.report.summary import COLUMNS
 
 from . import shapes
@@ -48,7 +48,7 @@ def hydrostatic_table(obj: Any) -> Any:
 def lines_plan(obj: Any) -> tuple[Any, Any]:
     """The section curves on the hull, and a TechDraw page."""
     hull, measured, document = afloat(obj).hull(obj), afloat(obj).measure(obj), obj.Document
-    sheet = subject(hull).lines_plan(measured.evaluation.draft)
+    sheet = lines.lines_plan(hull, measured.evaluation.draft)
     with one_step(document, "Lines plan"):
         curves = document.addObject("Part::Feature", "Lines")
         curves.Shape, curves.Placement = (

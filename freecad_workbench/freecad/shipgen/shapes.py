@@ -7,9 +7,8 @@ import numpy as np
 import Part
 
 from shipgen_core.errors import ShipGenError
-from shipgen_core.hull.parameters import Array, Indices
-from shipgen_core.surface.nurbs import Nurbs, Patch
-from shipgen_core.surface.sphere import Morph
+from shipgen_core.geometry.arrays import Array, Indices
+from shipgen_core.geometry.surface import Patch, Surface
 
 MM = 1000.0
 _CHORD = 1e-4  # of the size: how far a tessellation may sag
@@ -34,7 +33,7 @@ def _face(patch: Patch) -> Any:
     return surface.toShape()
 
 
-def shell(surface: Nurbs | Morph) -> Any:
+def shell(surface: Surface) -> Any:
     faces = Part.makeCompound([_face(patch) for patch in surface.patches])
     faces.sewShape(1e-8 * MM * surface.length)
     if len(faces.Shells) != 1 or not faces.Shells[0].isClosed():
@@ -42,7 +41,7 @@ def shell(surface: Nurbs | Morph) -> Any:
     return faces.Shells[0]
 
 
-def solid(surface: Nurbs | Morph) -> Any:
+def solid(surface: Surface) -> Any:
     return Part.Solid(shell(surface))
 
 

@@ -10,8 +10,8 @@ from shipgen_addon import hulls, messages, settings
 from shipgen_addon.results import Measured
 from shipgen_addon.runner import Runner
 
+from shipgen_core.forms.hulls import quad_mesh
 from shipgen_core.report import plots
-from shipgen_core.surface.forms import quad_mesh
 
 from .. import designs, features
 from . import scenery

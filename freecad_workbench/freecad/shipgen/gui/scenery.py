@@ -7,7 +7,7 @@ import FreeCAD
 import numpy as np
 from pivy import coin
 
-from shipgen_core.hull.parameters import Array
+from shipgen_core.geometry.arrays import Array
 
 from ..shapes import MM
 

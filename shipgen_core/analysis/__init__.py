@@ -1,0 +1,1 @@
+"""What a hull's shape implies: hydrostatics, stability, resistance and objectives."""

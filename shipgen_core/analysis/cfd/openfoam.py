@@ -1,0 +1,68 @@
+"""Finding OpenFOAM, and running one of its programs as a job."""
+
+import os
+import re
+import shutil
+import subprocess
+import time
+from collections.abc import Generator
+from contextlib import suppress
+from pathlib import Path
+
+from ...errors import ShipGenError
+
+INSTALL = (
+    "OpenFOAM was not found. Install it with `micromamba create -p FOLDER -c conda-forge "
+    "openfoam=2412` and set SHIPGEN_OPENFOAM to that folder, or with `apt install openfoam`"
+)
+_POLL = 0.05  # s
+
+
+class Failed(ShipGenError):
+    """The run of one design failed, which says nothing of the next."""
+
+
+def find() -> tuple[Path, dict[str, str]]:
+    """The folder of OpenFOAM's programs, and the environment that they need."""
+    home = os.environ.get("SHIPGEN_OPENFOAM")
+    solver = shutil.which("simpleFoam", path=Path(home, "bin") if home else None)
+    if not solver:
+        raise ShipGenError(f"SHIPGEN_OPENFOAM is {home}, but {INSTALL}" if home else INSTALL)
+    programs, environment = Path(solver).absolute().parent, dict(os.environ)
+    for project in (programs.parent, programs.parent / "share/openfoam"):  # conda's, Debian's
+        if (project / "etc/controlDict").exists():
+            environment["WM_PROJECT_DIR"] = str(project)
+    return programs, environment
+
+
+def log_of(case: Path, program: str) -> str:
+    return (case / f"log.{program}").read_text(errors="replace")
+
+
+def run(case: Path, deadline: float, program: str, *arguments: str) -> Generator[None, None, None]:
+    """Yields while the program runs. It is killed at a `time.monotonic` deadline, or on closing."""
+    programs, environment = find()
+    with (case / f"log.{program}").open("wb") as log:
+        process = subprocess.Popen(
+            [programs / program, *arguments],
+            cwd=case,
+            env=environment | {"PWD": str(case)},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=subprocess.STDOUT,
+        )
+    try:
+        while process.returncode is None:
+            if time.monotonic() > deadline:
+                raise Failed(f"the time limit ran out in {program}")
+            yield
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_POLL)
+    finally:
+        process.kill()
+        process.wait()
+    if process.returncode:
+        text = log_of(case, program)
+        said = re.search(r"FOAM FATAL[^\n]*\s*([^\n]+)", text)
+        reason = said[1] if said else "it diverged" if "sigFpe::sigHandler" in text else ""
+        raise Failed(f"{program} failed: {reason or f'exit status {process.returncode}'}")

@@ -1,0 +1,1 @@
+"""Calm-water resistance, a method to a module."""

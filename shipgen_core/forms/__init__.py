@@ -1,0 +1,1 @@
+"""The design spaces: named variables that give hulls."""

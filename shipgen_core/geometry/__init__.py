@@ -1,0 +1,1 @@
+"""The hull, and the surfaces, meshes and slices that describe it."""

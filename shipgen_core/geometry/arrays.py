@@ -1,0 +1,49 @@
+"""Array types, and the few operations on them that numpy lacks."""
+
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import ParamSpec, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def quietly(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Run a function without numpy's floating-point warnings."""
+
+    @wraps(function)
+    def wrapper(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        with np.errstate(all="ignore"):
+            return function(*args, **kwargs)
+
+    return wrapper
+
+
+def norm(vectors: Array) -> Array:
+    """Lengths along the first axis."""
+    return np.sqrt(np.einsum("i...,i...->...", vectors, vectors))
+
+
+def cross(a: Array, b: Array) -> Array:
+    """Cross products along the first axis."""
+    return np.array([a[i] * b[j] - a[j] * b[i] for i, j in ((1, 2), (2, 0), (0, 1))])
+
+
+@cache
+def clustered(intervals: int) -> Array:
+    """Points from 0 to 1 that crowd towards both ends, where curves turn fastest."""
+    return 0.5 - 0.5 * np.cos(np.linspace(0, np.pi, intervals + 1))
+
+
+def interpolate(at: Array, known: Array, values: Array) -> Array:
+    """np.interp along each row of `known`, (..., points), in one call."""
+    at = np.clip(at, known[..., :1], known[..., -1:])
+    rows = np.arange(known[..., 0].size).reshape(*known.shape[:-1], 1)
+    shift = 2 * (known[..., -1].max() - known[..., 0].min()) * rows
+    return np.interp(at + shift, (known + shift).ravel(), values.ravel())

@@ -1,0 +1,61 @@
+"""What a hull's geometry offers, whether it is held as equations, as a surface or as faces."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Self
+
+from ..errors import NeedsFit, ShipGenError
+from .mesh import Mesh
+from .quads import QuadMesh
+from .slices import Slices
+
+if TYPE_CHECKING:
+    from .surface import Surface
+
+DEFAULT_QUADS = 9800
+TOLERANCE = 5e-4  # of the length, for NURBS
+CAGE_POLES = 330
+
+
+def _unfitted(form: str) -> NeedsFit:
+    return NeedsFit(f"an imported hull has no {form}", "`shipgen fit` makes one")
+
+
+class Body(ABC):
+    """In m, with x forward, y to port, and z up from the keel line."""
+
+    @property
+    @abstractmethod
+    def length(self) -> float:
+        """Overall."""
+
+    @property
+    @abstractmethod
+    def depth(self) -> float:
+        """From the keel line to the lowest point of the deck's edge."""
+
+    @abstractmethod
+    def slices(self, *drafts: float) -> Slices:
+        """Its waterlines, with one at each of the drafts."""
+
+    @classmethod
+    def slice_each(cls, bodies: Sequence[Self], drafts: Sequence[float]) -> Iterator[Slices]:
+        """The same for a batch, each at its own draft."""
+        return (body.slices(draft) for body, draft in zip(bodies, drafts, strict=True))
+
+    def mesh(self, quads: int = DEFAULT_QUADS) -> Mesh:
+        """Closed, and facing outwards."""
+        return self.quad_mesh(quads).triangles()
+
+    def quad_mesh(self, quads: int = DEFAULT_QUADS) -> QuadMesh:
+        raise _unfitted("quad mesh")
+
+    def cage(self) -> QuadMesh:
+        raise _unfitted("subdivision cage")
+
+    def surface(self, tolerance: float = TOLERANCE) -> "Surface":
+        raise _unfitted("NURBS surface")
+
+    def shell(self, thickness: float) -> tuple["Surface", "Surface"]:
+        """The outside of a shell so many m thick, and the cavity to cut from it."""
+        raise ShipGenError("a shell needs a parametric hull, such as a fit's parameters")

@@ -1,0 +1,66 @@
+"""A symmetric hull's surface, from the poles of its port side."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from .arrays import Array
+from .body import CAGE_POLES, DEFAULT_QUADS
+from .loft import stacked
+from .net import Net
+from .quads import QuadMesh, close
+from .spline import Basis, chained, clamped, fitting, places, subdivided
+from .surface import Patch, Surface
+
+_ACROSS = np.linspace(1, -1, 4)[:, None]  # the poles of a straight line to the mirror image
+
+
+@dataclass(frozen=True)
+class NetSurface(Surface):
+    """The poles of the port side, and their surface's greatest distance from its source, m."""
+
+    net: Net
+    deviation: float
+
+    @property
+    def length(self) -> float:
+        return self.net.length
+
+    @property
+    def patches(self) -> list[Patch]:
+        """Both sides, and the bottom, transom and deck. Neighbours share their edge's poles."""
+        poles, found = self.net.points.transpose(1, 2, 0), []
+        rims = {"bottom": poles[0, ::-1], "deck": poles[-1]}
+        for number, (foot, head) in enumerate(pairwise(self.net.seams), 1):
+            side = poles[foot : head + 1]
+            found.append(Patch(f"port {number}", side))
+            found.append(Patch(f"starboard {number}", side[:, ::-1] * [1, -1, 1]))
+            rims[f"transom {number}"] = side[:, 0]
+        for name, rim in rims.items():
+            if rim[:, 1].any():
+                cap = np.repeat(rim[None], len(_ACROSS), axis=0)
+                cap[..., 1] *= _ACROSS
+                found.append(Patch(name, cap))
+        return found
+
+    def quad_mesh(self, quads: int = DEFAULT_QUADS) -> QuadMesh:
+        return close(self.resampled(int(0.5 * quads - 3 * quads**0.5)))
+
+    def cage(self) -> QuadMesh:
+        return close(self.resampled(CAGE_POLES - 50, subdivided), cage=True)
+
+    def resampled(self, cells: int, basis: Basis | None = None) -> Net:
+        """About so many cells of points on the side, or of poles in another basis."""
+        spans, columns = np.diff(self.net.seams) - 2, self.net.points.shape[2] - 3
+        density = np.sqrt(cells / (spans.sum() * columns))
+
+        def convert(old: int) -> Array:
+            new = max(int(old * density), 2)
+            if basis is None:
+                return clamped(old, np.linspace(0, 1, new + 1))
+            return fitting(basis, new)[0] @ clamped(old, places(new))
+
+        blocks = [convert(old) for old in spans.tolist()]
+        points = chained(blocks) @ self.net.points @ convert(columns).T
+        return Net(points, stacked([block[:, 0] for block in blocks])[1]).untangled()

@@ -1,0 +1,161 @@
+"""A hull as a stack of waterlines: the one form that every measure and drawing reads.
+
+The stack is cut into bands at each crease, ledge and draft of interest. A band holds a few
+waterlines from just above its foot to just below its head, so the surface is smooth within
+it and integrals over height converge fast.
+
+From here outwards, x runs forward, y to port, and z up from the keel line.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from .arrays import Array, Mask, clustered, interpolate, norm
+
+ROWS = 7
+STERN_POINTS = 10  # of an imported waterline, that follow its end; the rest lie on stations
+LEVELS = clustered(ROWS - 1)  # a band's waterlines, as fractions of its height
+
+
+def lagrange(nodes: Array, at: np.ndarray) -> np.ndarray:
+    """(nodes, points): the weights that interpolate values at `nodes` to the points `at`."""
+    powers = np.ones((len(nodes), len(at)), dtype=at.dtype)
+    for degree in range(1, len(nodes)):
+        np.multiply(powers[degree - 1], at, out=powers[degree])
+    return np.linalg.inv(np.vander(nodes, increasing=True)).T.astype(at.dtype) @ powers
+
+
+@cache
+def _weights(rows: int) -> Array:
+    nodes, weights = np.polynomial.legendre.leggauss(rows)
+    return 0.5 * lagrange(clustered(rows - 1), 0.5 + 0.5 * nodes) @ weights
+
+
+def panels(x: Array, y: Array, z: Array) -> Array:
+    """(3, ..., rows - 1, points - 1) outward vector areas of the quads between waterlines, m².
+
+    Unlike the sum of its two triangles, a quad's vector area does not grow when it shears.
+    """
+    rise = 0.5 * np.diff(z)[..., None]
+    up_x, up_y = (v[..., 1:, 1:] - v[..., :-1, :-1] for v in (x, y))
+    down_x, down_y = (v[..., :-1, 1:] - v[..., 1:, :-1] for v in (x, y))
+    plan = 0.5 * (down_y * up_x - down_x * up_y)
+    return np.array(np.broadcast_arrays(-rise * (up_y + down_y), rise * (up_x + down_x), plan))
+
+
+@dataclass(frozen=True)
+class Slices:
+    """A hull, in m, or with a leading axis a batch of them.
+
+    A waterline's first point is the transom's edge. An imported hull need not be symmetric or
+    in one piece: upright planes part it into lanes, each with a starboard and a port side, and
+    `y` is half the sum of their breadths.
+    """
+
+    edges: Array  # (bands + 1,) heights, from the lowest point up
+    z: Array  # (rows,)
+    x: Array  # (rows, points), stern to bow
+    y: Array
+    sides: Array | None = None  # (lanes, 2, rows, points); None for one symmetric body
+    partitions: tuple[float, ...] = ()  # y of the planes between the lanes
+    mended: float = 0.0  # the share of a file's sides that was missing, and was made up
+    plated: bool = True  # False if a file has no faces across its transom
+
+    @property
+    def band_rows(self) -> int:
+        return self.z.shape[-1] // (self.edges.shape[-1] - 1)
+
+    @cached_property
+    def dz(self) -> Array:
+        """(rows,) weights that integrate over height."""
+        return (np.diff(self.edges)[..., None] * _weights(self.band_rows)).reshape(self.z.shape)
+
+    @cached_property
+    def panels(self) -> Array:
+        return panels(self.x, self.y, self.z)
+
+    @cached_property
+    def panel_areas(self) -> Array:
+        return norm(self.panels)
+
+    @property
+    def lanes(self) -> Array:
+        """`sides`, for any hull."""
+        return np.array([[-self.y, self.y]]) if self.sides is None else self.sides
+
+    @cached_property
+    def joined(self) -> Mask:
+        """Like `lanes`: where a side is only the plane on which it meets its neighbour."""
+        planes = np.array([-np.inf, *self.partitions, np.inf])
+        bounds = np.column_stack([planes[:-1], planes[1:]])[..., None, None]
+        return np.abs(self.lanes - bounds) < 1e-9 * self.y.max()
+
+    def below(self, height: float) -> "Slices":
+        """The part of one hull under a height. Within a band, it is interpolated."""
+        slack, rows = 1e-9 * np.ptp(self.edges), self.band_rows
+        band = int(np.clip(np.searchsorted(self.edges, height - slack), 1, len(self.edges) - 1))
+        edges, whole = self.edges[: band + 1].copy(), (band - 1) * rows
+        if height > edges[-1] - slack:
+            if band == len(self.edges) - 1:
+                return self
+            z, blend = self.z[: band * rows], np.eye(rows)
+        else:
+            edges[-1], old = height, self.z[whole : whole + rows]
+            new = edges[-2] + (height - edges[-2]) * clustered(rows - 1)
+            z = np.append(self.z[:whole], new)
+            blend = np.array([np.interp(new, old, row) for row in np.eye(rows)]).T
+
+        def lower(values: Array) -> Array:
+            top = blend @ values[..., whole : whole + rows, :]
+            return np.concatenate([values[..., :whole, :], top], axis=-2)
+
+        sides = None if self.sides is None else lower(self.sides)
+        return replace(self, edges=edges, z=z, x=lower(self.x), y=lower(self.y), sides=sides)
+
+    def closed(self) -> "Slices":
+        """The half-breadths, with each waterline led across its transom to the centre plane."""
+        x = np.concatenate([self.x[..., :1], self.x], axis=-1)
+        y = np.concatenate([0 * self.y[..., :1], self.y], axis=-1)
+        return Slices(self.edges, self.z, x, y)
+
+    def at_stations(self, stations: Array, values: Array | None = None) -> Array:
+        """(rows, k): the half-breadths, or other values, at (k,) stations; 0 beyond the ends."""
+        at = stations[..., None, :]
+        inside = (at >= self.x[..., :1]) & (at <= self.x[..., -1:])
+        return inside * interpolate(at, self.x, self.y if values is None else values)
+
+    def section_areas(self, stations: Array) -> Array:
+        return 2 * np.einsum("...r,...rk->...k", self.dz, self.at_stations(stations))
+
+    def hulls(self) -> list[tuple["Slices", float]]:
+        """Each separate hull that reaches the top, with the y of its centre of volume."""
+        if self.sides is None or not self.partitions:
+            return [(self, 0.0)]
+        y = 0.5 * (self.sides[:, 1] - self.sides[:, 0])
+        reaching = np.flatnonzero(y[:, -1].max(axis=1) > 1e-3 * y.max())
+        # One tunnel may hold several planes, with lanes between them that do not reach the top.
+        clear = np.array([not plane.any() for plane in self.joined[:-1, 1]])
+        gaps = [a + 1 + clear[a:b].argmax() for a, b in pairwise(reaching) if clear[a:b].any()]
+        if not gaps:
+            return [(self, 0.0)]
+        found, volumes = [], y * self.dz[:, None] * np.gradient(self.x, axis=1)
+        for lanes in np.split(np.arange(len(y)), gaps):
+            centre = np.average(self.sides[lanes].mean(axis=1), weights=volumes[lanes])
+            own = {"sides": self.sides[lanes], "partitions": self.partitions[lanes[0] : lanes[-1]]}
+            found.append((replace(self, y=y[lanes].sum(axis=0), **own), float(centre)))  # type: ignore[arg-type]
+        return found
+
+    def core(self) -> "Slices":
+        """The symmetric part that is unbroken from the centre plane outwards."""
+        if self.sides is None:
+            return self
+        reaches, slack = [], 1e-9 * self.y.max()
+        for lanes in (self.sides, -self.sides[::-1, ::-1]):
+            reach = np.zeros_like(self.y)
+            for inner, outer in lanes:
+                reach = np.where((inner <= reach + slack) & (outer > reach), outer, reach)
+            reaches.append(reach)
+        return replace(self, y=np.minimum(*reaches), sides=None, partitions=())

@@ -1,0 +1,1 @@
+"""The networks: running them in numpy, training them, and improving them."""

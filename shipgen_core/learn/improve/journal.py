@@ -1,0 +1,37 @@
+"""Evaluations, written down as they finish, so that none is ever repeated."""
+
+import json
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from ...batches import Workers, spread
+from ...jobs import Job, Progress
+
+Outcomes = dict[int, dict[str, Any]]
+
+
+def evaluated(
+    journal: Path,
+    evaluate: Callable[[Any], dict[str, Any]],
+    designs: Mapping[int, Any],
+    workers: Workers,
+) -> Job[Outcomes]:
+    """The outcome of each numbered design. The journal has a line of JSON for each."""
+    outcomes: Outcomes = {}
+    with journal.open("a+b", buffering=0) as stream:
+        stream.seek(0)
+        lines = stream.read().split(b"\n")
+        stream.truncate(stream.tell() - len(lines.pop()))  # a line that a crash cut short
+        for line in lines:
+            with suppress(ValueError):
+                record = json.loads(line)
+                outcomes[record["design"]] = record
+        numbers = [number for number in designs if number not in outcomes]
+        with closing(spread(evaluate, [designs[n] for n in numbers], workers)) as finished:
+            for place, outcome in finished:
+                outcomes[numbers[place]] = record = {"design": numbers[place]} | outcome
+                stream.write(json.dumps(record).encode() + b"\n")
+                yield Progress("Evaluating", len(outcomes), len(designs))
+    return {number: outcomes[number] for number in designs}

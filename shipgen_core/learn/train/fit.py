@@ -1,0 +1,99 @@
+"""Train a model's three networks on a data set, resumably."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from ...analysis.scores import LABELS
+from ...atomic import new_file, require_free
+from ...errors import ShipGenError
+from ...jobs import Job
+from ..diffusion.model import Model
+from ..diffusion.network import Floats, Weights, forward, initial_weights, level
+from ..diffusion.normaliser import Normaliser
+from ..diffusion.regressor import ANGLES, Regressor, noisings
+from . import lessons
+from .checkpoint import Checkpoint
+from .dataset import Dataset
+from .descent import descend, device_of, trainable
+from .plans import PRESETS, Plan, Training
+
+MIN_HULLS = 100
+_HELD_OUT = 0.02  # of the labelled hulls; they measure the regressor's errors
+
+
+def _loss(lesson: lessons.Lesson, batch: lessons.Batch, weights: dict[str, Any]) -> torch.Tensor:
+    def tensor(array: np.ndarray) -> torch.Tensor:
+        return torch.as_tensor(array, dtype=torch.float32, device=weights["head"].device)
+
+    outputs = forward(weights, tensor(batch.noised), tensor(level(batch.angles)), torch.sigmoid)
+    targets = tensor(batch.targets)
+    if lesson.loss == "rules":
+        return functional.binary_cross_entropy_with_logits(outputs, targets)
+    if lesson.loss == "velocity":
+        return functional.mse_loss(outputs, targets)
+    # Errors that the noise makes unavoidable must not drown those on clean codes.
+    doubt = tensor(np.hypot(0.12, np.sin(batch.angles)))[:, None]
+    return functional.huber_loss(outputs / doubt, targets / doubt, delta=4.0)
+
+
+def teach(
+    name: str,
+    start: Weights,
+    plan: Plan,
+    lesson: lessons.Lesson,
+    seed: int,
+    checkpoint: Checkpoint,
+    device: str = "cpu",
+) -> Job[dict[str, Floats]]:
+    def loss(weights: dict[str, Any], rng: np.random.Generator) -> torch.Tensor:
+        return _loss(lesson, lesson.batch(plan.batch, rng), weights)
+
+    return descend(name, trainable(start, device), loss, plan.steps, plan.rate, seed, checkpoint)
+
+
+def train(data: Dataset, out: Path, settings: Training, overwrite: bool = False) -> Job[Model]:
+    """Train a model and write it to `out`, carrying on from the checkpoint of an earlier run."""
+    require_free(out, overwrite)
+    if len(data.hulls) < MIN_HULLS:
+        raise ShipGenError(f"training needs {MIN_HULLS} hulls or more, not {len(data.hulls)}")
+    plans, seed, space = PRESETS[settings.preset], settings.seed, data.recipe.space
+    recipe: dict[str, Any] = {name: asdict(plan) for name, plan in plans.items()}
+    recipe |= {"data": asdict(data.recipe), "seed": seed}
+    checkpoint = Checkpoint(out.with_suffix(".checkpoint.npz"), recipe)
+    device, rng = device_of(settings.device), np.random.default_rng(seed)
+
+    normaliser = Normaliser.fit(data.hulls, relative=space == "fair")
+    examples = lessons.Examples(data.hulls, normaliser, rng)
+    labelled = rng.permutation(np.flatnonzero(np.isfinite(data.labels).all(axis=1)))
+    held, taught = np.split(labelled, [max(int(_HELD_OUT * len(labelled)), 20)])
+    mean, deviation = data.labels[taught].mean(axis=0), data.labels[taught].std(axis=0)
+    standardised = (data.labels - mean) / deviation
+    curriculum = {
+        "denoiser": lessons.denoising(examples),
+        "classifier": lessons.classification(data, examples, normaliser, rng),
+        "regressor": lessons.regression(
+            lessons.Examples(data.hulls[taught], normaliser, rng), standardised[taught]
+        ),
+    }
+    nets = {}
+    for name, lesson in curriculum.items():
+        plan, fresh = plans[name], np.random.default_rng(seed)
+        start = initial_weights(plan.width, plan.hidden, plan.blocks, lesson.outputs, fresh)
+        nets[name] = yield from teach(name, start, plan, lesson, seed, checkpoint, device)
+
+    misses = [
+        forward(nets["regressor"], noised, level(angle)) - standardised[held]
+        for angle, noised in zip(ANGLES, noisings(examples.codes[held], rng), strict=True)
+    ]
+    errors = np.sqrt(np.mean(np.square(misses), axis=1))
+    regressor = Regressor(nets["regressor"], LABELS, mean, deviation, errors)
+    model = Model(space, normaliser, nets["denoiser"], nets["classifier"], regressor, recipe)
+    with new_file(out, overwrite) as stream:
+        model.save(stream)
+    out.with_suffix(".checkpoint.npz").unlink()
+    return model

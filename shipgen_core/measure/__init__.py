@@ -1,1 +1,0 @@
-"""What a hull's shape implies: hydrostatics, resistance, MaxBox, curvature and objectives."""

@@ -1,0 +1,1 @@
+"""A mesh or a cloud that someone brings becomes a hull."""

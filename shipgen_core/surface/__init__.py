@@ -1,1 +1,0 @@
-"""Discrete forms of the hull surface: slices for measuring, meshes and point clouds."""

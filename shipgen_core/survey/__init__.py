@@ -1,1 +1,0 @@
-"""Hulls that users bring, as faces in any state of repair, become slices like our own."""
