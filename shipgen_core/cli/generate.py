@@ -19,7 +19,7 @@ from ..files.results import DRAWN, OURS, saving
 from ..files.tables import write_hulls
 from ..forms.shipd.parameters import NAMES
 from ..learn.diffusion.model import Model
-from ..report.summary import provenance, ranking
+from ..report.ranking import provenance, ranking
 from .arguments import add_json, add_options, add_overwrite, free_folder, given_options, speed
 from .terminal import table, watch
 

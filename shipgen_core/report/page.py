@@ -17,6 +17,7 @@ from ..jobs import Job, Progress
 from . import plots, summary
 from .lines import lines_plan
 from .picture import png, render
+from .ranking import provenance, ranking
 
 _QUADS = 3500  # of the mesh that a hull is drawn from
 _PLOTTED = 200  # hulls in the trade-off
@@ -77,8 +78,8 @@ def section(number: int, hull: Hull, e: Evaluation, marked: bool = False) -> str
 
 def report(fleet: Fleet, drawn: int) -> Job[str]:
     """The ranked table and the trade-off, and a section on each of the best `drawn` hulls."""
-    parts = [*map(paragraph, summary.provenance(fleet)), paragraph(fleet.shortfall, "warning")]
-    parts.append(html_table(summary.ranking(fleet), drawn))
+    parts = [*map(paragraph, provenance(fleet)), paragraph(fleet.shortfall, "warning")]
+    parts.append(html_table(ranking(fleet), drawn))
     if len(fleet.hulls) > 1:
         trade_off = plots.trade_off([hull.evaluation for hull in fleet.hulls[:_PLOTTED]])
         words = "A filled point is a hull that no other beats in drag, GM and MaxBox at once."
