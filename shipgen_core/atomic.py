@@ -1,48 +1,94 @@
-"""Files and folders that appear whole or not at all."""
+"""Files that appear whole or not at all, and replace nothing unasked."""
 
 import os
-import re
-import shutil
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import IO
 
-from .errors import ShipGenError
+from .errors import MachineFault, ShipGenError
 
 
-def _draft_of(path: Path) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path.with_name(f".shipgen-{uuid.uuid4().hex[:12]}.part")
+def scratch_name(folder: Path) -> Path:
+    return folder / f".shipgen-{uuid.uuid4().hex[:12]}.part"
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """`hull.stl`, `hull-2.stl`, `hull-3.stl` and so on."""
+    yield path
+    yield from (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+
+
+def require_writable(folder: Path) -> None:
+    """Find out, before any work, whether files can be made there. It need not exist yet."""
+    nearest = next(filter(os.path.lexists, [folder, *folder.absolute().parents]), folder)
+    if nearest.is_file():
+        raise ShipGenError(f"{nearest} is a file, not a folder")
+    probe = scratch_name(nearest)
+    try:
+        probe.touch()
+    except OSError as error:
+        raise MachineFault(f"{folder} cannot be written to: {error.strerror}") from error
+    probe.unlink()
+
+
+def require_absent(path: Path) -> None:
+    if os.path.lexists(path):
+        raise ShipGenError(f"{path} exists already", "choose another name, or ask to overwrite it")
 
 
 def require_free(path: Path, overwrite: bool) -> None:
-    """Refuse to touch an existing file unasked."""
-    if path.exists() and not overwrite:
-        raise ShipGenError(f"{path} exists already; choose another name, or ask to overwrite it")
+    """Find out, before any work, whether this file may be written, and can be."""
+    require_writable(path.parent)
+    if path.is_dir():
+        raise ShipGenError(f"{path} is a folder, not a file")
+    if not overwrite:
+        require_absent(path)
 
 
-def earlier_files(folder: Path, names: re.Pattern[str], overwrite: bool) -> list[Path]:
-    """The files of an earlier run in `folder`, refusing to go on unless they may be replaced."""
-    if folder.exists() and not folder.is_dir():
-        raise ShipGenError(f"{folder} is a file, not a folder")
-    earlier = [file for file in sorted(folder.glob("*"))[::-1] if names.fullmatch(file.name)]
-    for file in earlier:
-        require_free(file, overwrite)
-    return earlier
+def move_new(file: Path, path: Path) -> None:
+    """Rename a file, or raise FileExistsError. Of two that race for a name, only one gets it."""
+    try:
+        os.link(file, path, follow_symlinks=False)
+    except (OSError, NotImplementedError):  # perhaps there are no hard links, as on exFAT
+        path.touch(exist_ok=False)
+        try:
+            file.replace(path)
+        except BaseException:
+            path.unlink()
+            raise
+    else:
+        file.unlink()
+
+
+def move_beside(file: Path, path: Path) -> Path:
+    """Rename a file to the first of the `numbered` names that is free."""
+    names = numbered(path)
+    while True:
+        with suppress(FileExistsError):
+            move_new(file, name := next(names))
+            return name
 
 
 @contextmanager
 def new_path(path: Path, overwrite: bool = False) -> Iterator[Path]:
-    """A scratch name, whose file takes the name `path` once it is complete."""
+    """A scratch name, whose file takes the name `path` once it is complete.
+
+    If another program has taken that name meanwhile, both files are kept, and the error says where.
+    """
     require_free(path, overwrite)
-    draft = _draft_of(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = scratch_name(path.parent)
     try:
         yield draft
         with draft.open("r+b") as stream:
             os.fsync(stream.fileno())
-        draft.replace(path)
+        if overwrite:
+            draft.replace(path)
+        elif (kept := move_beside(draft, path)) != path:
+            raise ShipGenError(f"{path} appeared during the work, so the result is in {kept}")
     finally:
         draft.unlink(missing_ok=True)
 
@@ -52,17 +98,3 @@ def new_file(path: Path, overwrite: bool = False) -> Iterator[IO[bytes]]:
     """The same, as a binary stream."""
     with new_path(path, overwrite) as draft, draft.open("wb") as stream:
         yield stream
-
-
-@contextmanager
-def new_files(folder: Path, replacing: Iterable[Path] = ()) -> Iterator[Path]:
-    """A scratch folder whose files move into `folder` once all of them are complete."""
-    draft = _draft_of(folder / "any")
-    draft.mkdir()
-    try:
-        yield draft
-        moved = {file.replace(folder / file.name) for file in sorted(draft.iterdir())}
-        for file in set(replacing) - moved:
-            file.unlink(missing_ok=True)
-    finally:
-        shutil.rmtree(draft)

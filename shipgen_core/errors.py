@@ -30,6 +30,10 @@ class TooLarge(ShipGenError):
     """The input is past one of the stated limits on size."""
 
 
+class MachineFault(ShipGenError):
+    """A program, a disk or a cluster failed. That says nothing of the design that it was given."""
+
+
 class NeedsFit(ShipGenError):
     """Points or faces were given where a fitted surface is needed."""
 

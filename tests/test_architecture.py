@@ -7,7 +7,7 @@ from pathlib import Path
 
 CORE = Path(__file__).resolve().parents[1] / "shipgen_core"
 LAYERS = (
-    *("errors", "notes", "jobs", "options", "archives", "atomic", "batches"),
+    *("errors", "notes", "jobs", "options", "archives", "atomic", "locks", "batches"),
     *("geometry", "forms", "analysis", "reconstruct", "learn.diffusion", "learn.gan", "design"),
     *("report", "files", "learn.train", "learn.improve", "__init__", "cli", "__main__"),
 )

@@ -16,7 +16,7 @@ QUICK = ("generate", "--count", 2, "--seed", 3, "--steps", 16)
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+    return {path.name: path.read_bytes() for path in Path(folder).glob("[!.]*")}
 
 
 @pytest.fixture

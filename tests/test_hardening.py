@@ -96,7 +96,7 @@ def test_a_full_disk_or_a_kill_loses_nothing(shipgen, tmp_path, command):
     before = contents(out := tmp_path / "mes coques é")
     with start(*command, 2, folder=tmp_path, FSIZE=100_000) as run:
         assert len(run.communicate()[1].splitlines()) == 1 and run.returncode == 1
-    assert sorted(before) == sorted(file.name for file in out.iterdir())
+    assert {*before, ".shipgen.json"} == {file.name for file in out.iterdir()}
     with start(*command, 60, folder=tmp_path) as run:
         while run.poll() is None and not list(out.glob(".*/*.stl")):
             time.sleep(0.005)

@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Callable
 from importlib.util import find_spec
-from itertools import chain, count
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -85,11 +84,6 @@ def read_file(arguments: argparse.Namespace, file: Path, kind: str = "hull") -> 
 def require_torch() -> None:
     if not find_spec("torch"):
         raise ShipGenError('training needs torch: in the ShipGen folder, pip install ".[train]"')
-
-
-def free_folder(name: str, overwrite: bool) -> Path:
-    names = chain([name], (f"{name}-{number}" for number in count(2)))
-    return next(path for path in map(Path, names) if overwrite or not path.exists())
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

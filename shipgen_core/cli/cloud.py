@@ -4,18 +4,18 @@ import argparse
 import sys
 from pathlib import Path
 
-from ..atomic import earlier_files
 from ..batches import Workers
 from ..errors import ShipGenError
 from ..files.samples import FORMATS, OURS, saving, seeded
 from ..files.surfaces import read_shape
 from ..learn.gan import explore
 from ..learn.gan.explore import SHARE, SHARES, Draw, Sample
-from ..learn.gan.model import cloud_model
+from ..learn.gan.model import CloudModel, cloud_model
 from ..learn.train.examples import Family, make_family
 from ..learn.train.plans import CloudTraining
 from ..reconstruct.reading import Reading
-from .arguments import add_options, add_overwrite, free_folder, require_torch, settings_of
+from .arguments import add_options, add_overwrite, require_torch, settings_of
+from .output import output_folder
 from .terminal import watch
 
 
@@ -54,27 +54,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_options(maker, Family)
 
 
-def _folder(arguments: argparse.Namespace) -> Path:
-    out = arguments.out or free_folder("clouds", arguments.overwrite)
-    earlier_files(out, OURS, arguments.overwrite)
-    return out
-
-
 def sample(arguments: argparse.Namespace) -> int:
     """Draw new shapes, as point clouds and meshes."""
     draw, model = settings_of(arguments, Draw), cloud_model(arguments.model)
-    out, seed = _folder(arguments), seeded(draw.seed)
-    samples = watch(explore.sampling(model, draw.count, seed, draw.length))
-    captions = [str(number) for number in range(len(samples))]
-    watch(saving(samples, captions, out, model.kind, arguments.format, arguments.overwrite))
-    print(f"Wrote {len(samples)} clouds and meshes from seed {seed}; open {out / 'report.html'}")
+    seed = seeded(draw.seed)
+    with output_folder(arguments, "clouds", OURS) as out:
+        samples = watch(explore.sampling(model, draw.count, seed, draw.length))
+        captions = [str(number) for number in range(len(samples))]
+        watch(saving(samples, captions, out, model.kind, arguments.format))
+    print(
+        f"Wrote {len(samples)} clouds and meshes from seed {seed}; open {out.path / 'report.html'}"
+    )
     return 0
 
 
-def blend(arguments: argparse.Namespace) -> int:
-    """Go between and beyond two of your meshes, or two random shapes."""
-    draw, model = settings_of(arguments, Draw), cloud_model(arguments.model)
-    out, reading = _folder(arguments), settings_of(arguments, Reading).of(model.kind)
+def _blends(arguments: argparse.Namespace, model: CloudModel) -> dict[str, Sample]:
+    """The shapes, by their captions."""
+    draw = settings_of(arguments, Draw)
+    reading = settings_of(arguments, Reading).of(model.kind)
     for share in arguments.at or ():
         SHARE.check("λ", share)
     if not arguments.ends:
@@ -93,9 +90,16 @@ def blend(arguments: argparse.Namespace) -> int:
             if arguments.at:
                 raise
             print(f"Left out: {error}", file=sys.stderr)
-    shapes = list(found.values())
-    watch(saving(shapes, list(found), out, model.kind, arguments.format, arguments.overwrite))
-    print(*found, f"Open {out / 'report.html'}", sep="\n")
+    return found
+
+
+def blend(arguments: argparse.Namespace) -> int:
+    """Go between and beyond two of your meshes, or two random shapes."""
+    model = cloud_model(arguments.model)
+    with output_folder(arguments, "clouds", OURS) as out:
+        found = _blends(arguments, model)
+        watch(saving(list(found.values()), list(found), out, model.kind, arguments.format))
+    print(*found, f"Open {out.path / 'report.html'}", sep="\n")
     return 0
 
 

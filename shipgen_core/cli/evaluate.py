@@ -111,14 +111,17 @@ def run(arguments: argparse.Namespace) -> int:
         with naming(arguments.file):
             records = iter([vars(evaluate(source, **vars(condition))[0])])
 
+    def drawing() -> bool:
+        return arguments.report is not None and len(sections) < DRAWN
+
     def drawn() -> Iterator[dict[str, Any]]:
         for row, record in enumerate(records):
-            if arguments.report and "error" not in record and len(sections) < DRAWN:
+            if drawing() and "error" not in record:
                 hull = as_hull(source.hulls[row] if isinstance(source, HullTable) else source)
                 sections.append(section(row, hull, _evaluation(record)))
             yield record
 
-    status = print_rows(arguments.file, drawn(), arguments.json, _describe)
+    status = print_rows(arguments.file, drawn(), arguments.json, _describe, drawing)
     if sections:
         with new_file(arguments.report, arguments.overwrite) as stream:
             stream.write(page(arguments.file.name, sections).encode(errors="replace"))

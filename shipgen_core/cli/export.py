@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from ..atomic import require_free
 from ..errors import ShipGenError
 from ..files.geometry import FORMATS, export
 from ..files.nets import read_nurbs
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    require_free(arguments.out, arguments.overwrite)
     net, row = kind_of(arguments.file) == "nurbs", arguments.row
     source = read_nurbs(arguments.file) if net else read_file(arguments, arguments.file)
     rows = len(source.hulls) if isinstance(source, HullTable) else 1

@@ -4,13 +4,13 @@ import argparse
 import json
 from pathlib import Path
 
-from ..atomic import earlier_files
 from ..design.fitting import CONSTRUCTOR
 from ..files import cad
-from ..files.fits import OURS, findings, fit, save_fit
+from ..files.fits import OURS, findings, fit, write_fit
 from ..forms.shipd.parameters import NAMES
 from ..reconstruct.reading import Reading
-from .arguments import add_json, add_options, add_overwrite, free_folder, given_options
+from .arguments import add_json, add_options, add_overwrite, given_options
+from .output import output_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,16 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    out = arguments.out or free_folder("fit", arguments.overwrite)
-    earlier_files(out, OURS, arguments.overwrite)
-    result = fit(
-        arguments.cloud,
-        True,
-        arguments.constructor,
-        arguments.model,
-        **given_options(arguments, Reading),
-    )
-    save_fit(result, out, arguments.overwrite)
+    reading = given_options(arguments, Reading)
+    with output_folder(arguments, "fit", OURS) as out:
+        result = fit(arguments.cloud, True, arguments.constructor, arguments.model, **reading)
+        write_fit(result, out)
     if arguments.json:
         record = {
             name: getattr(result, name) for name in ("rms", "parameter_rms", "source", "warnings")
@@ -54,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
         solid = "" if cad.available() else '; a STEP solid needs pip install ".[cad]"'
         print(
             *findings(result),
-            f"Wrote {out / 'hull.obj'}; open {out / 'report.html'}{solid}",
+            f"Wrote {out.path / 'hull.obj'}; open {out.path / 'report.html'}{solid}",
             sep="\n",
         )
     return 0

@@ -2,26 +2,26 @@
 
 import argparse
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
 from ..analysis.scores import SCORES
-from ..atomic import earlier_files, new_files
 from ..design.api import design, prepare
 from ..design.brief import presets
 from ..design.propose import raw_vectors
 from ..design.request import Request
 from ..errors import ShipGenError
 from ..files.briefs import SPEED_HELP, amended, hull_in, parameter_name, preset, read_brief, resized
+from ..files.folders import ResultFolder
 from ..files.geometry import MESH_FORMATS
 from ..files.results import DRAWN, OURS, saving
 from ..files.tables import write_hulls
 from ..forms.shipd.parameters import NAMES
 from ..learn.diffusion.model import Model
 from ..report.ranking import provenance, ranking
-from .arguments import add_json, add_options, add_overwrite, free_folder, given_options, speed
-from .terminal import table, watch
+from .arguments import add_json, add_options, add_overwrite, given_options, speed
+from .output import output_folder
+from .terminal import table, warn, watch
 
 _PRINTED = 40
 
@@ -100,14 +100,14 @@ def _named(parameters: Any) -> dict[str, Any]:
     return {"parameters": dict(zip(NAMES, parameters.tolist(), strict=True))}
 
 
-def _raw(request: Request, model: Model, out: Path, earlier: list[Path], as_json: bool) -> None:
+def _raw(request: Request, model: Model, out: ResultFolder, as_json: bool) -> None:
     hulls = watch(raw_vectors(request, model))
-    with new_files(out, replacing=earlier) as draft:
+    with out.new_files() as draft:
         write_hulls(draft / "hulls.csv", hulls)
     if as_json:
         print(json.dumps([{"row": row, **_named(hull)} for row, hull in enumerate(hulls)]))
     else:
-        print(f"Wrote {len(hulls)} unchecked vectors from seed {request.seed} to {out}")
+        print(f"Wrote {len(hulls)} unchecked vectors from seed {request.seed} to {out.path}")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -118,15 +118,13 @@ def run(arguments: argparse.Namespace) -> int:
     )
     if arguments.drawn < 0:
         raise ShipGenError(f"--drawn must not be negative, but is {arguments.drawn}")
-    out = arguments.out or free_folder("hulls", arguments.overwrite)
-    earlier = earlier_files(out, OURS, arguments.overwrite)
-    request, model = prepare(request, arguments.model)
-    if arguments.raw:
-        _raw(request, model, out, earlier, arguments.json)
-        return 0
-
-    fleet = watch(design(request, model))
-    watch(saving(fleet, out, arguments.format, arguments.drawn, arguments.overwrite))
+    with output_folder(arguments, "hulls", OURS) as out:
+        request, model = prepare(request, arguments.model)
+        if arguments.raw:
+            _raw(request, model, out, arguments.json)
+            return 0
+        fleet = watch(design(request, model))
+        watch(saving(fleet, out, arguments.format, arguments.drawn))
     if arguments.json:
         records = [
             {"row": row, **_named(hull.parameters), "score": hull.score}
@@ -137,7 +135,9 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print(table(ranking(fleet)[: _PRINTED + 1]), "", *provenance(fleet), sep="\n")
         meshes = min(arguments.drawn, len(fleet.hulls))
-        print(f"Wrote {len(fleet.hulls)} hulls and {meshes} meshes; open {out / 'report.html'}")
+        print(
+            f"Wrote {len(fleet.hulls)} hulls and {meshes} meshes; open {out.path / 'report.html'}"
+        )
     if fleet.shortfall:
-        print(f"shipgen: {fleet.shortfall}", file=sys.stderr)
+        warn(fleet.shortfall)
     return 0

@@ -7,8 +7,10 @@ from pathlib import Path
 from ..analysis.cfd.case import QuickFlow
 from ..batches import Workers
 from ..files.briefs import SPEED_HELP
+from ..files.folders import result_folder
 from ..learn.improve.settings import Loop
 from .arguments import add_options, require_torch, settings_of, speed
+from .output import report_renamed
 from .terminal import table, watch
 
 
@@ -28,9 +30,11 @@ def run(arguments: argparse.Namespace) -> int:
     flow, workers = settings_of(arguments, QuickFlow), settings_of(arguments, Workers)
     require_torch()
     from ..learn.improve.loop import improve
-    from ..learn.improve.rounds import describe, records, tables
+    from ..learn.improve.rounds import OURS, describe, records, tables
 
-    terms, rounds = watch(improve(arguments.model, arguments.out, loop, flow, workers))
+    with result_folder(arguments.out, OURS, overwrite=True) as out:
+        terms, rounds = watch(improve(arguments.model, out, loop, flow, workers))
+    report_renamed(out)
     if arguments.json:
         print(json.dumps(records(rounds)))
     else:

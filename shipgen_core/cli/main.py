@@ -1,17 +1,19 @@
 """Reads the command line, runs one command, and turns its failure into one message."""
 
 import argparse
+import errno
 import io
-import os
 import re
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from importlib import import_module
 from typing import NoReturn
 
 from .. import __version__
 from ..errors import ShipGenError
+from .terminal import Outlet, warn
 
 COMMANDS = [
     "generate",
@@ -25,6 +27,8 @@ COMMANDS = [
     "dataset",
     "train",
 ]
+
+_READER_LEFT = (errno.EPIPE, errno.EINVAL)  # the second is how Windows says so
 
 
 class _Parser(argparse.ArgumentParser):
@@ -44,10 +48,7 @@ def _parser(first: str) -> argparse.ArgumentParser:
     return parser
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # not every console has m³
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are removed
+def _run(argv: Sequence[str] | None) -> int:
     try:
         # argparse would take the -x of `--bow -x` for an option.
         line = "\0".join(sys.argv[1:] if argv is None else argv)
@@ -55,13 +56,27 @@ def main(argv: Sequence[str] | None = None) -> int:
         words = line.split("\0")
         arguments = _parser(words[0]).parse_args(words if line else [])
         return int(arguments.run(arguments))
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ShipGenError, OSError) as error:
-        print(f"shipgen: {error}", file=sys.stderr)
+        warn(error)
     except MemoryError:
-        print("shipgen: there is not enough memory for this", file=sys.stderr)
+        warn("there is not enough memory for this")
     except KeyboardInterrupt:
-        print("shipgen: interrupted", file=sys.stderr)
+        warn("interrupted")
         return 130
     return 1
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every console has m³
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are removed
+    out, err = Outlet(sys.stdout), Outlet(sys.stderr)
+    with redirect_stdout(out), redirect_stderr(err):
+        try:
+            status = _run(argv)
+        finally:
+            out.flush()
+        if out.fault and out.fault.errno not in _READER_LEFT:
+            warn(f"the output could not be written: {out.fault.strerror}")
+            return status or 1
+    return status

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..atomic import earlier_files, new_files
 from ..design.fitting import CONSTRUCTOR, Fit, fit_scan
 from ..errors import naming
 from ..geometry.hull import Hull
@@ -21,6 +20,7 @@ from ..report.lines import lines_plan
 from ..report.page import page, paragraph, picture
 from ..report.summary import figure
 from . import cad
+from .folders import ResultFolder, result_folder
 from .geometry import export
 from .surfaces import read_scan
 from .tables import write_hulls
@@ -63,9 +63,14 @@ def findings(result: Fit) -> list[str]:
 
 def save_fit(result: Fit, folder: Path | str, overwrite: bool = False) -> None:
     """Write the mesh, the cage, the parameters, the deviation map and, with cadquery, the solid."""
+    with result_folder(Path(folder), OURS, overwrite) as taken:
+        write_fit(result, taken)
+
+
+def write_fit(result: Fit, folder: ResultFolder) -> None:
     import trimesh  # slow to import, and absent inside Blender and FreeCAD
 
-    with new_files(Path(folder), replacing=earlier_files(Path(folder), OURS, overwrite)) as draft:
+    with folder.new_files() as draft:
         export(draft / "hull.obj", result.surface)
         export(draft / "cage.obj", result.surface, cage=True)
         if cad.available():

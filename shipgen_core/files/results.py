@@ -4,16 +4,16 @@ import re
 from math import nan
 from pathlib import Path
 
-from ..atomic import earlier_files, new_file, new_files
 from ..design.fleet import Fleet, RankedHull
 from ..jobs import Job, Progress, finish
 from ..report.page import report
+from .folders import SERIAL, ResultFolder, result_folder
 from .geometry import MESH_FORMATS, export
 from .tables import write_hulls
 
 CSV_FORMAT = 2
 DRAWN = 100  # by default, only this many of the best hulls get a mesh and drawings
-OURS = re.compile(rf"hulls\.csv|report\.html|hull-\d+\.({'|'.join(MESH_FORMATS)})")
+OURS = re.compile(rf"hulls\.csv|report\.html|hull-{SERIAL}\.({'|'.join(MESH_FORMATS)})")
 
 
 def measures(hull: RankedHull) -> dict[str, float]:
@@ -28,20 +28,18 @@ def measures(hull: RankedHull) -> dict[str, float]:
     }
 
 
-def saving(fleet: Fleet, folder: Path, kind: str, drawn: int, overwrite: bool) -> Job[None]:
+def saving(fleet: Fleet, folder: ResultFolder, kind: str, drawn: int) -> Job[None]:
     """Nothing in `folder` changes until every new file is complete."""
-    earlier = earlier_files(folder, OURS, overwrite)
     rows = [measures(hull) | {"shipgen_format": CSV_FORMAT} for hull in fleet.hulls]
     shown = fleet.hulls[:drawn]
-    with new_files(folder, replacing=earlier) as draft:
+    with folder.new_files() as draft:
         columns = {name: [row[name] for row in rows] for name in rows[0]}
         write_hulls(draft / "hulls.csv", fleet.parameters, columns)
         for row, hull in enumerate(shown):
             export(draft / f"hull-{row:03d}.{kind}", hull.parameters)
             yield Progress("Meshing", row + 1, len(shown))
         page = yield from report(fleet, drawn)
-        with new_file(draft / "report.html") as stream:
-            stream.write(page.encode())
+        (draft / "report.html").write_bytes(page.encode())
 
 
 def save(
@@ -52,4 +50,5 @@ def save(
     overwrite: bool = False,
 ) -> None:
     """Write `hulls.csv`, `report.html`, and meshes of the best `drawn` hulls."""
-    finish(saving(fleet, Path(folder), format, drawn, overwrite))
+    with result_folder(Path(folder), OURS, overwrite) as taken:
+        finish(saving(fleet, taken, format, drawn))

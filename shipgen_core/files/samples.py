@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..atomic import earlier_files, new_files
 from ..errors import ShipGenError
 from ..geometry.hull import Hull
 from ..jobs import Job, Progress, finish
@@ -16,11 +15,12 @@ from ..learn.gan.model import cloud_model
 from ..reconstruct.reading import Reading
 from ..report.gallery import gallery
 from ..report.page import page
+from .folders import SERIAL, ResultFolder
 from .geometry import export, write_cloud
 from .surfaces import read_shape
 
 FORMATS = ("stl", "obj", "step", "iges")
-OURS = re.compile(rf"report\.html|(hull|body)-\d+\.(ply|{'|'.join(FORMATS)})")
+OURS = re.compile(rf"report\.html|(hull|body)-{SERIAL}\.(ply|{'|'.join(FORMATS)})")
 _PICTURED = 16
 
 
@@ -52,15 +52,14 @@ def blend_shapes(
 def saving(
     samples: Sequence[Sample],
     captions: Sequence[str],
-    folder: Path,
+    folder: ResultFolder,
     kind: str,
     formats: Sequence[str],
-    overwrite: bool,
 ) -> Job[None]:
     """Each one's cloud and meshes, and a page of pictures of the first."""
     if unknown := sorted(set(formats) - set(FORMATS)):
         raise ShipGenError(f"the format must be {' or '.join(FORMATS)}, not {unknown[0]}")
-    with new_files(folder, replacing=earlier_files(folder, OURS, overwrite)) as draft:
+    with folder.new_files() as draft:
         for number, sample in enumerate(samples):
             yield Progress("Writing", number, len(samples))
             write_cloud(draft / f"{kind}-{number:03d}.ply", "ply", sample.cloud)

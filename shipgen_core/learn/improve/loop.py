@@ -18,6 +18,7 @@ from ...archives import read_arrays
 from ...atomic import new_file
 from ...batches import LOCAL, Workers
 from ...errors import ShipGenError
+from ...files.folders import ResultFolder
 from ...geometry.arrays import Array, Indices
 from ...jobs import Job, Progress, staged
 from .journal import Outcomes, evaluated
@@ -47,7 +48,7 @@ def _claim(folder: Path, learner: Learner, loop: Loop, flow: Flow) -> None:
                 f"{folder} holds a run with another {differing[0]} ({found.get(differing[0])}); "
                 "choose another folder"
             )
-    elif folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
+    elif any(folder.glob("[!.]*")):
         raise ShipGenError(f"{folder} is in use; choose an empty folder")
     else:
         with new_file(folder / _MANIFEST) as stream:
@@ -129,10 +130,10 @@ def _proposals(path: Path, learner: Learner, count: int, seed: int) -> Job[Array
 
 
 def improve(
-    model: Path | str, folder: Path, loop: Loop, flow: Flow, workers: Workers = LOCAL
+    model: Path | str, out: ResultFolder, loop: Loop, flow: Flow, workers: Workers = LOCAL
 ) -> Job[tuple[Terms, list[Round]]]:
-    """Run the rounds that `folder` still lacks. The result does not depend on interruptions."""
-    learner, rounds, folder = learner_of(model), list[Round](), folder.absolute()
+    """Run the rounds that `out` still lacks. The result does not depend on interruptions."""
+    learner, rounds, folder = learner_of(model), list[Round](), out.path.absolute()
     if loop.evaluator != "fast" and not workers.cluster:
         openfoam.find()
     if flow.angle and (learner.afloat or loop.evaluator == "fast"):
@@ -160,5 +161,5 @@ def improve(
             here, designs, _niches(learner.traits(rows), loop.niches), terms, loop, flow, workers
         )
         rounds.append((yield from staged(judging, f"Round {number + 1}", 0, 1, 1)))
-    write_results(folder, terms, rounds, learner)
+    write_results(out, terms, rounds, learner)
     return terms, rounds

@@ -3,16 +3,16 @@
 import csv
 import json
 import math
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...analysis.water import KNOT
-from ...atomic import new_files
+from ...files.folders import ResultFolder
 from ...files.geometry import write_triangles
 from ...geometry.arrays import Array
 from ...report import plots
@@ -22,6 +22,8 @@ from ...report.summary import Table, figure
 from .journal import Outcomes
 from .learners import Learner
 from .trials import Design, Terms, sized_mesh
+
+OURS = re.compile(r"best-\d\.stl|model\.npz|terms\.json|rounds\.csv|report\.html")
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,9 @@ def describe(terms: Terms) -> str:
     )
 
 
-def write_results(folder: Path, terms: Terms, rounds: list[Round], learner: Learner) -> None:
+def write_results(
+    folder: ResultFolder, terms: Terms, rounds: list[Round], learner: Learner
+) -> None:
     """The last model, its best designs at the common size, the figures and the report."""
     rows, parts = records(rounds), [paragraph(describe(terms)), *map(html_table, tables(rounds))]
     curves = [
@@ -111,7 +115,7 @@ def write_results(folder: Path, terms: Terms, rounds: list[Round], learner: Lear
         plots.by_round("diversity", [row["diversity"] for row in rows]),
     ]
     parts.append(f'<div class="plots">{"".join(curves)}</div>')
-    with new_files(folder) as draft:
+    with folder.new_files() as draft:
         for number, each in enumerate(rounds, 1):
             meshes = [sized_mesh(design, terms) for design in each.best]
             captions = [f"{figure(each.outcomes[n]['drag'])} N" for n in each.kept]

@@ -2,6 +2,8 @@
 
 import json
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +11,9 @@ import numpy as np
 import torch
 
 from ...archives import read_arrays
-from ...atomic import new_file
+from ...atomic import new_file, require_free
 from ...errors import ShipGenError
+from ...locks import locked_file
 
 FORMAT = 1
 SECONDS = 30.0
@@ -47,6 +50,16 @@ class Checkpoint:
         if step == last or time.monotonic() - self.saved > SECONDS:
             arrays = {f"{network}/{name}": t.numpy(force=True) for name, t in tensors.items()}
             self.keep(arrays | {f"{network}/steps": step})
+
+
+@contextmanager
+def resumable(out: Path, recipe: dict[str, Any], overwrite: bool) -> Iterator[Checkpoint]:
+    """The checkpoint of the one run that may train the model `out`. Success removes it."""
+    require_free(out, overwrite)
+    path = out.with_suffix(".checkpoint.npz")
+    with locked_file(path):
+        yield Checkpoint(path, recipe)
+        path.unlink()
 
 
 def moments(optimiser: torch.optim.Optimizer, weights: dict[str, Any]) -> dict[str, torch.Tensor]:

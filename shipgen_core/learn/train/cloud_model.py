@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...atomic import new_file, require_free
+from ...atomic import new_file
 from ...batches import LOCAL, Workers
 from ...errors import ShipGenError
 from ...jobs import Job
@@ -17,7 +17,7 @@ from ..gan.boxed import Box
 from ..gan.constructor import form_of
 from ..gan.model import CloudModel
 from .autoencoder import decoder, train_encoder, widened, with_outputs
-from .checkpoint import Checkpoint
+from .checkpoint import Checkpoint, resumable
 from .examples import mesh_files, read_examples
 from .gan import contest, players
 from .plans import CONTESTS, CloudTraining
@@ -75,20 +75,26 @@ def train_clouds(
     skip: Callable[[str], object] = print,
 ) -> Job[CloudModel]:
     """Train afresh or tune a model, and write it to `out`. `skip` hears of each file left out."""
-    require_free(out, overwrite)
     files = mesh_files(folder)
     listing = repr([(str(path.relative_to(folder)), path.stat().st_size) for path in files])
     about = {"meshes": hashlib.sha256(listing.encode()).hexdigest()[:16], **asdict(settings)}
     about |= {"reading": asdict(reading), "tuned": tuned.recipe if tuned else None}
-    checkpoint = Checkpoint(out.with_suffix(".checkpoint.npz"), about)
-    if "forms" not in checkpoint.arrays:
-        checkpoint.keep((yield from _examples(files, reading.of(settings.kind), workers)))
-    forms, clouds, length, skipped = (
-        checkpoint.arrays[name] for name in ("forms", "clouds", "length", "skipped")
-    )
-    for reason in skipped.tolist():
-        skip(reason)
+    with resumable(out, about, overwrite) as checkpoint:
+        if "forms" not in checkpoint.arrays:
+            checkpoint.keep((yield from _examples(files, reading.of(settings.kind), workers)))
+        for reason in checkpoint.arrays["skipped"].tolist():
+            skip(reason)
+        model = yield from _train_model(settings, tuned, about, checkpoint)
+        with new_file(out, overwrite) as stream:
+            model.save(stream)
+    return model
 
+
+def _train_model(
+    settings: CloudTraining, tuned: CloudModel | None, about: dict[str, Any], checkpoint: Checkpoint
+) -> Job[CloudModel]:
+    """The encoder and then the GAN, on the examples in the checkpoint."""
+    forms, clouds, length = (checkpoint.arrays[name] for name in ("forms", "clouds", "length"))
     model, effort = _start(forms, settings, tuned), settings.effort * (_TUNING if tuned else 1)
     plan, seed = CONTESTS[model.recipe["name"]], settings.seed
     steps = max(round(effort * _ENCODER_STEPS), 1)
@@ -102,8 +108,4 @@ def train_clouds(
     start, steps = (model.generator, model.discriminator), plan.steps(len(real), effort)
     rivals = yield from contest(start, real, constructor, plan, steps, seed, checkpoint)
     recipe = about | {"name": model.recipe["name"], "shapes": len(forms), "steps": steps}
-    model = CloudModel(settings.kind, float(length), constructor, *rivals, model.known, recipe)
-    with new_file(out, overwrite) as stream:
-        model.save(stream)
-    out.with_suffix(".checkpoint.npz").unlink()
-    return model
+    return CloudModel(settings.kind, float(length), constructor, *rivals, model.known, recipe)

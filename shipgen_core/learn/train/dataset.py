@@ -17,6 +17,7 @@ from ...forms.shipd import fair_space, shipd_space
 from ...forms.shipd.checks import passes
 from ...geometry.arrays import Array
 from ...jobs import Job, Progress
+from ...locks import locked_folder
 from ...options import check_options, option
 from ..diffusion.model import SPACES
 from .breeding import breed
@@ -81,13 +82,23 @@ def _make_shard(recipe: Recipe, index: int) -> tuple[Array, Array, Array]:
 
 def make_dataset(folder: Path, recipe: Recipe, workers: Workers = LOCAL) -> Job[None]:
     """Write the shards that `folder` still lacks. The result does not depend on interruptions."""
+    with locked_folder(folder):
+        _start_or_resume(folder, recipe)
+        yield from _write_shards(folder, recipe, workers)
+
+
+def _start_or_resume(folder: Path, recipe: Recipe) -> None:
     if not (folder / _MANIFEST).exists():
+        for shard in folder.glob("shard-*.npz"):
+            raise ShipGenError(f"{shard} belongs to no data set; choose another folder")
         with new_file(folder / _MANIFEST) as stream:
             stream.write(json.dumps({"format": FORMAT, "recipe": asdict(recipe)}).encode())
     elif (found := _read_recipe(folder)) != recipe:
         options = " ".join(f"--{name} {value}" for name, value in asdict(found).items())
         raise ShipGenError(f"{folder} holds another data set ({options}); choose another folder")
 
+
+def _write_shards(folder: Path, recipe: Recipe, workers: Workers) -> Job[None]:
     missing = [index for index in range(recipe.shards) if not _shard_path(folder, index).exists()]
     present = recipe.shards - len(missing)
     yield Progress("Labelling hulls", present, recipe.shards)

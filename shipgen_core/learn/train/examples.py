@@ -16,6 +16,7 @@ from ...files.surfaces import read_shape
 from ...files.text import kind_of
 from ...geometry.solid import solid
 from ...jobs import Job, Progress, finish
+from ...locks import locked_folder
 from ...options import check_options, option
 from ...reconstruct.reading import Reading
 from ..gan.boxed import Example, example
@@ -40,12 +41,14 @@ class Family:
 
 def make_family(folder: Path, settings: Family) -> Job[None]:
     """Write the meshes that `folder` still lacks."""
-    for index in range(settings.count):
-        yield Progress("Making meshes", index, settings.count)
-        if not (path := folder / f"{settings.family}-{settings.seed}-{index:05d}.stl").exists():
-            with new_path(path) as draft:
+    with locked_folder(folder):
+        for index in range(settings.count):
+            yield Progress("Making meshes", index, settings.count)
+            path = folder / f"{settings.family}-{settings.seed}-{index:05d}.stl"
+            if not path.exists():
                 rng = np.random.default_rng([settings.seed, index])
-                write_triangles(draft, FAMILIES[settings.family](rng))
+                with new_path(path) as draft:
+                    write_triangles(draft, FAMILIES[settings.family](rng))
 
 
 def mesh_files(folder: Path) -> list[Path]:

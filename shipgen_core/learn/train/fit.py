@@ -9,7 +9,7 @@ import torch
 from torch.nn import functional
 
 from ...analysis.scores import LABELS
-from ...atomic import new_file, require_free
+from ...atomic import new_file
 from ...errors import ShipGenError
 from ...jobs import Job
 from ..diffusion.model import Model
@@ -17,7 +17,7 @@ from ..diffusion.network import Floats, Weights, forward, initial_weights, level
 from ..diffusion.normaliser import Normaliser
 from ..diffusion.regressor import ANGLES, Regressor, noisings
 from . import lessons
-from .checkpoint import Checkpoint
+from .checkpoint import Checkpoint, resumable
 from .dataset import Dataset
 from .descent import descend, device_of, trainable
 from .plans import PRESETS, Plan, Training
@@ -58,13 +58,23 @@ def teach(
 
 def train(data: Dataset, out: Path, settings: Training, overwrite: bool = False) -> Job[Model]:
     """Train a model and write it to `out`, carrying on from the checkpoint of an earlier run."""
-    require_free(out, overwrite)
     if len(data.hulls) < MIN_HULLS:
         raise ShipGenError(f"training needs {MIN_HULLS} hulls or more, not {len(data.hulls)}")
-    plans, seed, space = PRESETS[settings.preset], settings.seed, data.recipe.space
-    recipe: dict[str, Any] = {name: asdict(plan) for name, plan in plans.items()}
-    recipe |= {"data": asdict(data.recipe), "seed": seed}
-    checkpoint = Checkpoint(out.with_suffix(".checkpoint.npz"), recipe)
+    recipe: dict[str, Any] = {name: asdict(plan) for name, plan in PRESETS[settings.preset].items()}
+    recipe |= {"data": asdict(data.recipe), "seed": settings.seed}
+    with resumable(out, recipe, overwrite) as checkpoint:
+        model = yield from _train_model(data, settings, recipe, checkpoint)
+        with new_file(out, overwrite) as stream:
+            model.save(stream)
+    return model
+
+
+def _train_model(
+    data: Dataset, settings: Training, recipe: dict[str, Any], checkpoint: Checkpoint
+) -> Job[Model]:
+    plans = PRESETS[settings.preset]
+    seed = settings.seed
+    space = data.recipe.space
     device, rng = device_of(settings.device), np.random.default_rng(seed)
 
     normaliser = Normaliser.fit(data.hulls, relative=space == "fair")
@@ -92,8 +102,4 @@ def train(data: Dataset, out: Path, settings: Training, overwrite: bool = False)
     ]
     errors = np.sqrt(np.mean(np.square(misses), axis=1))
     regressor = Regressor(nets["regressor"], LABELS, mean, deviation, errors)
-    model = Model(space, normaliser, nets["denoiser"], nets["classifier"], regressor, recipe)
-    with new_file(out, overwrite) as stream:
-        model.save(stream)
-    out.with_suffix(".checkpoint.npz").unlink()
-    return model
+    return Model(space, normaliser, nets["denoiser"], nets["classifier"], regressor, recipe)
