@@ -8,16 +8,17 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, ProcessPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.util import find_spec
 from itertools import islice
 from typing import TypeVar
 
-from .errors import ShipGenError
+from .cluster import Cluster, dask_cluster
+from .errors import MachineFault
+from .jobs import one_blas_thread
 from .options import check_options, option
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
-_PATIENCE = 10  # s, for a scheduler to answer and to have a worker
+_POLL = 2  # s without a result, before a cluster is asked whether it still works
 _QUEUED = 256  # items that are handed out at a time
 
 
@@ -52,10 +53,8 @@ def _start_worker() -> None:
 
 
 def _work(function: Callable[[Item], Outcome], item: Item) -> Outcome:
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1):
-        return function(item)
+    one_blas_thread()  # never lifted, since a Dask worker runs several items at once
+    return function(item)
 
 
 def _work_locally(function: Callable[[Item], Outcome], item: Item) -> Outcome:
@@ -75,30 +74,10 @@ def _processes(count: int) -> Iterator[Executor]:
         try:
             yield pool
         except BrokenExecutor as error:
-            raise ShipGenError("a worker was killed, perhaps for lack of memory") from error
+            raise MachineFault("a worker was killed, perhaps for lack of memory") from error
         finally:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.terminate()
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
-    if not find_spec("distributed"):
-        raise ShipGenError('a cluster needs Dask: in the ShipGen folder, pip install ".[cluster]"')
-    from distributed import Client, KilledWorker
-
-    try:
-        client = Client(address, timeout=_PATIENCE, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ShipGenError(f"no Dask scheduler answers at {address}") from error
-    with client:
-        try:
-            client.wait_for_workers(1, _PATIENCE)
-            yield client.get_executor(pure=False)
-        except TimeoutError as error:
-            raise ShipGenError(f"the cluster at {address} has no workers") from error
-        except KilledWorker as error:
-            raise ShipGenError("one job killed every worker that tried it") from error
 
 
 def spread(
@@ -107,15 +86,20 @@ def spread(
     """Each item's number and outcome, as they finish. Closing this stops the work."""
     count = min(workers.processes, len(items))
     if not items or (count == 1 and not workers.cluster):
-        yield from enumerate(map(function, items))
+        with one_blas_thread():
+            yield from enumerate(map(function, items))
         return
-    work, waiting = _work if workers.cluster else _work_locally, enumerate(items)
-    with _cluster(workers.cluster) if workers.cluster else _processes(count) as executor:
+    work = _work if workers.cluster else _work_locally
+    waiting = enumerate(items)
+    with dask_cluster(workers.cluster) if workers.cluster else _processes(count) as executor:
         running: dict = {}
         while True:
             for number, item in islice(waiting, max(_QUEUED, 2 * count) - len(running)):
                 running[executor.submit(work, function, item)] = number
             if not running:
                 return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            done = wait(running, _POLL, FIRST_COMPLETED).done
+            if not done and isinstance(executor, Cluster):
+                executor.check()
+            for future in done:
                 yield running.pop(future), future.result()

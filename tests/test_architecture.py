@@ -7,7 +7,8 @@ from pathlib import Path
 
 CORE = Path(__file__).resolve().parents[1] / "shipgen_core"
 LAYERS = (
-    *("errors", "notes", "jobs", "options", "archives", "atomic", "locks", "batches"),
+    *("errors", "notes", "jobs", "options", "archives", "atomic", "locks"),
+    *("cluster", "batches"),
     *("geometry", "forms", "analysis", "reconstruct", "learn.diffusion", "learn.gan", "design"),
     *("report", "files", "learn.train", "learn.improve", "__init__", "cli", "__main__"),
 )
@@ -31,6 +32,7 @@ def test_imports_run_towards_the_geometry():
 def test_designing_and_reporting_need_only_numpy():
     script = """
 import sys
+sys.modules["threadpoolctl"] = None  # it is used only where it is installed
 before = set(sys.modules)
 import shipgen_core
 from shipgen_addon import documents, hulls, results, runner, surfaces

@@ -13,7 +13,7 @@ from ..analysis.cfd.case import Flow
 from ..analysis.cfd.simulate import simulate
 from ..analysis.condition import Condition
 from ..batches import Workers, spread
-from ..errors import ShipGenError
+from ..errors import MachineFault, ShipGenError
 from ..files.tables import HullTable
 from ..forms.hulls import as_hull
 from ..jobs import Job, Progress, finish
@@ -65,6 +65,8 @@ def _solve(
             raise ShipGenError(design)
         body = body_of(as_hull(design), kind, condition, flow.angle)
         return {"valid": True} | vars(drive(simulate(body, flow, cases)))
+    except MachineFault:
+        raise
     except ShipGenError as error:
         return {"valid": False, "error": str(error)}
 
@@ -92,10 +94,8 @@ def _describe(r: dict[str, Any]) -> str:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    flow, workers = (
-        settings_of(arguments, Flow),
-        settings_of(arguments, Workers),
-    )
+    flow = settings_of(arguments, Flow)
+    workers = settings_of(arguments, Workers)
     condition = settings_of(arguments, Condition)
     if not workers.cluster:
         openfoam.find()

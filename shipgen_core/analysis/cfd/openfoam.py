@@ -9,17 +9,25 @@ from collections.abc import Generator
 from contextlib import suppress
 from pathlib import Path
 
-from ...errors import ShipGenError
+from ...errors import MachineFault, ShipGenError
 
 INSTALL = (
     "OpenFOAM was not found. Install it with `micromamba create -p FOLDER -c conda-forge "
     "openfoam=2412` and set SHIPGEN_OPENFOAM to that folder, or with `apt install openfoam`"
 )
 _POLL = 0.05  # s
+# Exit statuses that no design causes: SIGHUP, SIGINT, SIGILL, SIGKILL, SIGTERM, SIGXFSZ, and a
+# program or library that cannot be loaded.
+_STOPPED = (-1, -2, -4, -9, -15, -25, 126, 127)
+_FULL_DISK = 1e6  # bytes free
 
 
 class Failed(ShipGenError):
     """The run of one design failed, which says nothing of the next."""
+
+
+class TimedOut(Failed):
+    """It might succeed with a longer time limit."""
 
 
 def find() -> tuple[Path, dict[str, str]]:
@@ -27,7 +35,7 @@ def find() -> tuple[Path, dict[str, str]]:
     home = os.environ.get("SHIPGEN_OPENFOAM")
     solver = shutil.which("simpleFoam", path=Path(home, "bin") if home else None)
     if not solver:
-        raise ShipGenError(f"SHIPGEN_OPENFOAM is {home}, but {INSTALL}" if home else INSTALL)
+        raise MachineFault(f"SHIPGEN_OPENFOAM is {home}, but {INSTALL}" if home else INSTALL)
     programs, environment = Path(solver).absolute().parent, dict(os.environ)
     for project in (programs.parent, programs.parent / "share/openfoam"):  # conda's, Debian's
         if (project / "etc/controlDict").exists():
@@ -54,7 +62,7 @@ def run(case: Path, deadline: float, program: str, *arguments: str) -> Generator
     try:
         while process.returncode is None:
             if time.monotonic() > deadline:
-                raise Failed(f"the time limit ran out in {program}")
+                raise TimedOut(f"the time limit ran out in {program}")
             yield
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_POLL)
@@ -62,7 +70,19 @@ def run(case: Path, deadline: float, program: str, *arguments: str) -> Generator
         process.kill()
         process.wait()
     if process.returncode:
-        text = log_of(case, program)
-        said = re.search(r"FOAM FATAL[^\n]*\s*([^\n]+)", text)
-        reason = said[1] if said else "it diverged" if "sigFpe::sigHandler" in text else ""
-        raise Failed(f"{program} failed: {reason or f'exit status {process.returncode}'}")
+        raise _failure(case, program, process.returncode)
+
+
+def _failure(case: Path, program: str, status: int) -> ShipGenError:
+    """The machine's fault, or the design's."""
+    if shutil.disk_usage(case).free < _FULL_DISK:
+        return MachineFault(f"{program} failed, because the disk of {case.parent} is full")
+    log = log_of(case, program)
+    if fatal := re.search(r"FOAM FATAL[^\n]*\s*([^\n]+)", log):
+        reason = fatal[1]
+    else:
+        reason = "it diverged" if "sigFpe::sigHandler" in log else f"exit status {status}"
+    if status in _STOPPED or program == "blockMesh":  # which meshes only the empty tank
+        advice = "check the installation, and that there is memory enough"
+        return MachineFault(f"OpenFOAM's {program} could not run here: {reason}", advice)
+    return Failed(f"{program} failed: {reason}")

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...atomic import new_file
-from ...errors import ShipGenError
+from ...atomic import new_file, require_writable
+from ...errors import MachineFault
 from ...jobs import Job, Progress
 from ..water import friction_coefficient
 from . import openfoam
@@ -107,8 +107,13 @@ def _solve(case: Path, body: Body, flow: Flow, stretch: float) -> Job[Simulation
 def read_result(case: Path) -> Simulation:
     stored = json.loads((case / _RESULT).read_bytes())
     if stored["format"] != FORMAT:
-        raise ShipGenError(f"{case} has result format {stored['format']}; update ShipGen")
+        raise MachineFault(f"{case} has result format {stored['format']}; update ShipGen")
     return Simulation(**stored["result"])
+
+
+def _keep(case: Path, kept: Path) -> None:
+    if not (kept / _RESULT).exists():  # another run may have solved the same case meanwhile
+        shutil.copytree(case, kept, dirs_exist_ok=True)
 
 
 def simulate(body: Body, flow: Flow, cases: Path) -> Job[Simulation]:
@@ -118,6 +123,7 @@ def simulate(body: Body, flow: Flow, cases: Path) -> Job[Simulation]:
     if (kept / _RESULT).exists():
         return replace(read_result(kept), wetted_area=body.wetted_area, case=str(kept))
     openfoam.find()
+    require_writable(cases)
     # OpenFOAM refuses a path with spaces, so the case runs elsewhere.
     with tempfile.TemporaryDirectory(prefix="shipgen-") as scratch:
         for name, text in files.items():
@@ -126,9 +132,9 @@ def simulate(body: Body, flow: Flow, cases: Path) -> Job[Simulation]:
         try:
             result = yield from _solve(Path(scratch), body, flow, stretch)
         except Failed as error:
-            shutil.copytree(scratch, kept, dirs_exist_ok=True)
-            raise Failed(f"{error}; its logs are in {kept}") from error
-        shutil.copytree(scratch, kept, dirs_exist_ok=True)
+            _keep(Path(scratch), kept)
+            raise type(error)(f"{error}; its logs are in {kept}") from error
+        _keep(Path(scratch), kept)
     with new_file(kept / _RESULT, overwrite=True) as stream:
         stream.write(json.dumps({"format": FORMAT, "result": asdict(result)}, indent=1).encode())
     return replace(result, case=str(kept))

@@ -104,12 +104,14 @@ def _judge(
     )
     evaluate = simulated if first == "cfd" else fast
     outcomes = yield from evaluated(
-        folder / f"{first}.jsonl", evaluate, dict(enumerate(designs)), workers
+        folder / f"{first}.jsonl", evaluate, dict(enumerate(designs)), workers, flow.time_limit
     )
     best = _best(outcomes, niches, kept)
     if loop.evaluator == "screened":
         shortlist = {n: designs[n] for n in _best(outcomes, niches, round(_SHORTLIST * kept))}
-        checked = yield from evaluated(folder / "cfd.jsonl", simulated, shortlist, workers)
+        checked = yield from evaluated(
+            folder / "cfd.jsonl", simulated, shortlist, workers, flow.time_limit
+        )
         outcomes |= {n: outcome for n, outcome in checked.items() if "error" in outcome}
         best = _best(checked, niches, kept)
     if not best:

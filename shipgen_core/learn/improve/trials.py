@@ -11,11 +11,12 @@ import numpy as np
 
 from ...analysis.cfd.bodies import immersed
 from ...analysis.cfd.case import Body, Flow
+from ...analysis.cfd.openfoam import TimedOut
 from ...analysis.cfd.simulate import simulate
 from ...analysis.hydrostatics import hydrostatics, volume
 from ...analysis.resistance.drag import drag
 from ...analysis.water import WATERS, friction_coefficient
-from ...errors import ShipGenError
+from ...errors import MachineFault, ShipGenError
 from ...forms import hulls as forms
 from ...forms.shipd.checks import as_sound_hull
 from ...forms.shipd.parameters import COLUMN
@@ -115,6 +116,10 @@ def trial(terms: Terms, cfd: tuple[Flow, Path] | None, design: Design) -> dict[s
         if not 0 < newtons < np.inf:
             raise ShipGenError("it has no finite drag")
         return {"drag": newtons} | found
+    except MachineFault:
+        raise
+    except TimedOut as error:
+        return {"error": str(error), "time_limit": cfd and cfd[0].time_limit}
     except ShipGenError as error:
         return {"error": str(error)}
 
