@@ -2,11 +2,13 @@
 
 python benchmarks/surfaces.py fair [N]           fresh fair hulls
 python benchmarks/surfaces.py FILE.csv [N]       the sound hulls of a parameter file
+python benchmarks/surfaces.py nets [N]           measuring batches of control nets, and of vectors
 """
 
 import sys
 import tempfile
 import time
+import timeit
 from pathlib import Path
 
 import cadquery
@@ -15,10 +17,13 @@ import trimesh
 from scipy.spatial import KDTree
 
 import shipgen_core as shipgen
-from shipgen_core.analysis.hydrostatics import volume
+from shipgen_core.analysis.hydrostatics import hydrostatics, volume
 from shipgen_core.files import cad
 from shipgen_core.forms.shipd.checks import passes
-from shipgen_core.forms.shipd.slicing import Resolution, slice_hulls
+from shipgen_core.forms.shipd.slicing import Resolution, sketch, slice_hulls
+from shipgen_core.geometry.net import Net
+from shipgen_core.geometry.net_slicing import sketch_nets
+from shipgen_core.geometry.net_surface import NetSurface
 from shipgen_core.learn.train.dataset import draw
 
 COMPARED = 10  # every so many hulls, the NURBS are measured against a very fine mesh
@@ -77,6 +82,56 @@ def examine(row, hull, folder):
     }
 
 
+def deformations(surface, count, rng):
+    """(count, 3, rows, columns) poles, stretched, and bent to give each some rocker and sheer."""
+    poles = surface.net.points * rng.uniform(0.85, 1.15, (count, 3, 1, 1))
+    along = poles[:, 0] / surface.length - 0.5
+    poles[:, 2] += rng.uniform(0, 2 * surface.draft, (count, 1, 1)) * along**2
+    return poles
+
+
+def nets(count=256):
+    """Slicing and hydrostatics, for each hull of a batch; and the error of the coarse volume."""
+    count, rng = int(count), np.random.default_rng(2027)
+    hulls = draw("fair", 2 * count, rng)[0][:count]
+
+    def each(measure, *batch, size=count):
+        runs = timeit.repeat(
+            lambda: hydrostatics(measure(*batch)), timer=time.process_time, number=1
+        )
+        return 1000 * min(runs) / size
+
+    def fine(body, draft):
+        return body.slices(draft).below(draft)
+
+    rows = []
+    for hull in hulls[:20]:
+        surface = shipgen.nurbs(hull)
+        poles, seams = deformations(surface, count, rng), surface.net.seams
+        drafts = np.full(count, surface.draft)
+        first = NetSurface(Net(poles[0], seams))
+        vector, net = each(sketch, hulls), each(sketch_nets, poles, seams, drafts)
+        rough = volume(sketch_nets(poles[:1], seams, drafts[:1]))[0]
+        rows.append(
+            {
+                "vector, coarse, ms": vector,
+                "net, coarse, ms": net,
+                "net over vector": net / vector,
+                "net, fine, ms": each(fine, first, surface.draft, size=1),
+                "vector's volume, %": 100
+                * abs(volume(sketch(hull[None]))[0] / shipgen.evaluate(hull)[0].volume - 1),
+                "net's volume, %": 100 * abs(rough / volume(fine(first, surface.draft)) - 1),
+            }
+        )
+    summarise(f"20 batches of {count}", rows)
+
+
+def summarise(title, rows):
+    print(f"{title}; median, 99%, worst")
+    for name in rows[0]:
+        print(f"{name:<20}", np.nanpercentile([row[name] for row in rows], [50, 99, 100]).round(3))
+
+
 def main(source, count=1000):
     fair = source == "fair"
     hulls = (
@@ -91,10 +146,11 @@ def main(source, count=1000):
                 rows.append(examine(row, hull, Path(folder)))
             except (AssertionError, shipgen.ShipGenError) as error:
                 print(f"hull {row}: {error}", flush=True)
-    print(f"{len(rows)} of {len(hulls)} passed; median, 99%, worst")
-    for name in rows[0]:
-        print(f"{name:<20}", np.nanpercentile([row[name] for row in rows], [50, 99, 100]).round(3))
+    summarise(f"{len(rows)} of {len(hulls)} passed", rows)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    if sys.argv[1] == "nets":
+        nets(*sys.argv[2:])
+    else:
+        main(*sys.argv[1:])

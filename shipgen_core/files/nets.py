@@ -39,4 +39,4 @@ def read_nurbs(path: Path | str) -> NetSurface:
             raise ShipGenError(f"its poles are not a grid of up to {_MOST_POLES:,} points")
         if seams[:1] + seams[-1:] != (0, len(poles) - 1) or (np.diff(seams) < 3).any():
             raise ShipGenError("its seams do not part its poles into patches")
-    return NetSurface(Net(poles.transpose(2, 0, 1), seams), deviation)
+    return NetSurface(Net(poles.transpose(2, 0, 1), seams), deviation=deviation)

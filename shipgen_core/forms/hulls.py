@@ -1,6 +1,7 @@
 """Whatever may stand for a hull becomes one here, and gives its editable forms."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ def as_hull(given: HullLike) -> Hull:
     if isinstance(given, Hull):
         return given
     if isinstance(given, Body):
-        return Hull(given)
+        return Hull(given, given.draft)
     return shipd_hull(as_sound_hull(given)[0])
 
 
@@ -59,9 +60,13 @@ def cage(hull: HullLike) -> QuadMesh:
 
 
 def nurbs(hull: HullLike, tolerance: float = TOLERANCE) -> Surface:
-    """Patches within a tolerance, as a share of the length, of the exact surface."""
+    """Patches within a tolerance, as a share of the length, of the exact surface.
+
+    They keep the hull's design draft.
+    """
     _TOLERANCE.check("tolerance", tolerance)
-    return as_hull(hull).body.surface(tolerance)
+    given = as_hull(hull)
+    return replace(given.body.surface(tolerance), draft=given.draft)
 
 
 def point_cloud(hull: HullLike, count: int = 2500, seed: int = 0) -> Array:

@@ -30,6 +30,16 @@ def norm(vectors: Array) -> Array:
     return np.sqrt(np.einsum("i...,i...->...", vectors, vectors))
 
 
+def divided(top: Array, bottom: Array) -> Array:
+    """The quotient, or 0 where the divisor is."""
+    return top / np.where(bottom == 0, np.inf, bottom)
+
+
+def unit(vectors: Array) -> Array:
+    """Directions along the first axis. A vector of no length stays as it is."""
+    return divided(vectors, norm(vectors))
+
+
 def cross(a: Array, b: Array) -> Array:
     """Cross products along the first axis."""
     return np.array([a[i] * b[j] - a[j] * b[i] for i, j in ((1, 2), (2, 0), (0, 1))])

@@ -34,6 +34,11 @@ class Body(ABC):
     def depth(self) -> float:
         """From the keel line to the lowest point of the deck's edge."""
 
+    @property
+    def draft(self) -> float | None:
+        """The design draft, if it has one."""
+        return None
+
     @abstractmethod
     def slices(self, *drafts: float) -> Slices:
         """Its waterlines, with one at each of the drafts."""

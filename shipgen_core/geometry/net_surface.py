@@ -1,6 +1,7 @@
 """A symmetric hull's surface, from the poles of its port side."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -9,23 +10,37 @@ from .arrays import Array
 from .body import CAGE_POLES, DEFAULT_QUADS
 from .loft import stacked
 from .net import Net
+from .net_slicing import fine_columns, is_stack, slice_columns
 from .quads import QuadMesh, close
+from .slices import Slices
 from .spline import Basis, chained, clamped, fitting, places, subdivided
 from .surface import Patch, Surface
 
 _ACROSS = np.linspace(1, -1, 4)[:, None]  # the poles of a straight line to the mirror image
+_DECK_PLACES = np.linspace(0, 1, 501)
 
 
 @dataclass(frozen=True)
 class NetSurface(Surface):
-    """The poles of the port side, and their surface's greatest distance from its source, m."""
+    """The poles of the port side. Flat strips close it across to its mirror image."""
 
     net: Net
-    deviation: float
 
     @property
     def length(self) -> float:
         return self.net.length
+
+    @cached_property
+    def depth(self) -> float:
+        deck = self.net.points[2, -1]
+        return float((clamped(len(deck) - 3, _DECK_PLACES) @ deck).min())
+
+    def slices(self, *drafts: float) -> Slices:
+        columns = fine_columns(self.net, max(drafts, default=self.depth))
+        if not is_stack(columns):
+            return super().slices(*drafts)
+        creases = self.net.points[2, list(self.net.seams)].min(axis=1)
+        return slice_columns(columns, np.array([*drafts, 0, self.depth, *creases]))
 
     @property
     def patches(self) -> list[Patch]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, Indices, Mask, cross, norm
+from .arrays import Array, Indices, Mask, cross, norm, unit
 from .loft import CREASE, Loft, Spacing, spacings, stacked
 from .mesh import Mesh
 from .net import HAIR, Net, rising
@@ -60,8 +60,7 @@ def _sharp(net: Net, everywhere: bool) -> tuple[Mask, Mask]:
     along[seams] = True
     if not everywhere:
         a, b, c, d = cell_corners(net.points)
-        normal = cross(c - a, d - b)
-        normal /= norm(normal) + 1e-300
+        normal = unit(cross(c - a, d - b))
         along[1:-1] &= (normal[:, 1:] * normal[:, :-1]).sum(axis=0) < np.cos(CREASE)
         # On the centre plane, a side meets its mirror image.
         keen, centre = np.abs(normal[1]) > np.sin(CREASE), net.on_centre

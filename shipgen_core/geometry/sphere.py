@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from .arrays import Array, Indices, cross, norm
+from .arrays import Array, Indices, cross, norm, unit
 from .body import DEFAULT_QUADS
 from .mesh import Mesh
 from .quads import QuadMesh, quads_of, split
@@ -39,8 +39,7 @@ class Sphere:
         return np.array([np.bincount(self.quads.ravel(), axis) for axis in areas])
 
     def normals(self, points: Array) -> Array:
-        sums = self.areas(points)
-        return sums / (norm(sums) + 1e-30)
+        return unit(self.areas(points))
 
 
 @cache
@@ -68,7 +67,6 @@ class SphereSurface(Surface):
     """A closed body: the (v, 3) places of the sphere's vertices, in m."""
 
     vertices: Array
-    deviation: float = 0.0
 
     @property
     def length(self) -> float:
@@ -102,8 +100,7 @@ class SphereSurface(Surface):
         return self.quad_mesh()
 
     def quad_mesh(self, quads: int = DEFAULT_QUADS) -> QuadMesh:
-        normals = cross(*self._diagonals())
-        normals = normals / (norm(normals) + 1e-300)
+        normals = unit(cross(*self._diagonals()))
         edges, (first, second) = sphere().edges
         sharp = (normals[:, first] * normals[:, second]).sum(axis=0) < _CREASE
         return QuadMesh(self.vertices, self._quads(), edges[sharp], np.zeros(0, dtype=np.intp))

@@ -1,7 +1,7 @@
 """A closed body as cubic NURBS patches, with clamped, uniform knots and unit weights."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 
 import numpy as np
@@ -34,10 +34,13 @@ class Patch:
         return (rows @ self.poles.transpose(2, 0, 1) @ columns.T).transpose(1, 2, 0)
 
 
+@dataclass(frozen=True, eq=False)
 class Surface(Body):
     """Creased control nets. Its layouts differ only in how the nets are joined."""
 
-    deviation: float  # the greatest distance from what it was made to follow, m
+    _: KW_ONLY
+    deviation: float = 0.0  # the greatest distance from what it was made to follow, m
+    draft: float | None = None
 
     @property
     @abstractmethod

@@ -248,7 +248,7 @@ def wrap(scan: Scan) -> Job[Wrap]:
         parts.append(_match(net.points, _folded(shown[start : start + _CHUNK].T, 0)).gap)
     gaps = np.concatenate(parts)
     rms, deviation, notes = judged(gaps, length, scan)
-    surface = NetSurface(net, deviation)
+    surface = NetSurface(net, deviation=deviation)
     return Wrap(
         surface,
         shown,

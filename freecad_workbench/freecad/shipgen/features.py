@@ -213,7 +213,7 @@ class Surface(Afloat):
         if len(obj.Poles) % (obj.Seams[-1] + 1):
             raise ShipGenError("poles can be moved, but not added or removed")
         poles = shapes.array(obj.Poles).reshape(obj.Seams[-1] + 1, -1, 3)
-        return NetSurface(Net(poles.transpose(2, 0, 1), tuple(obj.Seams)).untangled(), 0.0)
+        return NetSurface(Net(poles.transpose(2, 0, 1), tuple(obj.Seams)).untangled())
 
     def hull(self, obj: Any) -> CoreHull:
         return CoreHull(self.surface(obj))

@@ -72,7 +72,7 @@ class ShipDBody(Body):
                 f"the hull is too contorted for NURBS: the best surface is {deviation:.3g} m from "
                 f"it, over the limit of {TOLERANCE:.2%} of its length; repair its unfair features"
             )
-        return NetSurface(net, deviation)
+        return NetSurface(net, deviation=deviation)
 
     def shell(self, thickness: float) -> tuple[NetSurface, NetSurface]:
         length = float(self.vector[0])
@@ -80,7 +80,7 @@ class ShipDBody(Body):
         # Dense points serve as poles: such a surface cannot overshoot, and so pierce the shell.
         cavity = sample(CavityLoft(self.vector[None], thickness), 12_000)
         tolerance = float(np.clip(0.1 * thickness / length, 5e-5, TOLERANCE))
-        return self.surface(tolerance), NetSurface(cavity, 0.0)
+        return self.surface(tolerance), NetSurface(cavity)
 
 
 def shipd_hull(vector: Array) -> Hull:
