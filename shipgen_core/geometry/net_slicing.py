@@ -15,10 +15,11 @@ from .slices import ROWS, Slices
 from .spline import chained, clamped
 
 _INSET = 1e-8  # of a band's height: keeps its end rows on its own side of a ledge
+_CHUNK = 48  # hulls at a time, whose arrays fit in the processor's cache
 _KEEL_PLACES = np.linspace(0, 1, 129)
 
 _SKETCH_GIRTH, _SKETCH_COLUMNS, _SKETCH_ROWS = 24, 32, 4  # segments, segments, and rows in a band
-_SKETCH_EDGES = np.array([0, 0.04, 0.2, 0.55, 1])  # from the lowest point to the draft
+_SKETCH_EDGES = np.array([0, 0.1, 0.45, 1])  # from the lowest point to the draft
 
 _FINE_GIRTH, _FINE_COLUMNS, _FINE_SPAN = 120, 160, 4  # least segments: up, along, and in a span
 _FLAT_SHARES = np.linspace(0.02, 0.98, 9)  # of the area in plan: a band ends above each
@@ -76,18 +77,21 @@ def _crossings(columns: Array, levels: Array) -> Array:
     z = (columns[2] + shift[..., None]).ravel()
     marks = (levels + shift).ravel()
     passed = np.searchsorted(marks, z).reshape(count, width, points)
-    following = np.concatenate([passed[..., 1:], passed[..., -1:]], axis=-1)
-    start, row = spans(np.minimum(passed, following).ravel(), np.maximum(passed, following).ravel())
-    rise = z[start + 1] - z[start]
-    share = (marks[row] - z[start]) / rise
-    cell = row * width + start // points % width
+    steps = np.diff(passed, append=passed[..., -1:]).ravel()
+    crossing = np.flatnonzero(steps)
+    lowest = passed.ravel()[crossing] + np.minimum(steps[crossing], 0)
+    segment, row = spans(lowest, lowest + np.abs(steps[crossing]))
+    start, stop = crossing[segment], crossing[segment] + 1
+    rise = z[stop] - z[start]
+    sign, share = np.sign(rise), (marks[row] - z[start]) / rise
+    cell = row * width + (crossing // points % width)[segment]
 
     rows = np.arange(levels.size).reshape(count, -1, 1)
     found = (rows < passed[:, None, :, 0]) * columns[:2, :, None, :, 0]
     found += (rows >= passed[:, None, :, -1]) * columns[:2, :, None, :, -1]
     for total, values in zip(found, columns[:2].reshape(2, -1), strict=True):
         first = values[start]
-        signed = np.sign(rise) * (first + share * (values[start + 1] - first))
+        signed = sign * (first + share * (values[stop] - first))
         total += np.bincount(cell, signed, total.size).reshape(total.shape)
     return found
 
@@ -102,8 +106,8 @@ def _nearest_wet(wet: Mask) -> tuple[Indices, Mask]:
     return np.clip(nearest, 0, width - 1), ((before >= 0) & (after < width))[~wet]
 
 
-def _waterlines(columns: Array, levels: Array) -> tuple[Array, Array]:
-    """(n, rows, columns) x and y. Columns that miss a level gather at its waterline's ends."""
+def _waterlines(columns: Array, levels: Array) -> Array:
+    """(2, n, rows, columns) x and y. Columns that miss a level gather at its waterline's ends."""
     x, y = _crossings(columns, levels)
     limits = np.array([columns[2].min(axis=-1), columns[2].max(axis=-1)])
     wet = (levels[..., None] >= limits[0, :, None]) & (levels[..., None] <= limits[1, :, None])
@@ -124,14 +128,15 @@ def _waterlines(columns: Array, levels: Array) -> tuple[Array, Array]:
     # So does its aft end, once that is clear of the transom.
     end[1] *= np.where(column == 0, np.clip(2 - last + share, 0, 1), 1)
     y[~wet] = np.where(steps > 1, 0, end[1])
-    return rising(x, 0.0), np.maximum(y, 0)
+    return np.array([rising(x, 0.0), np.maximum(y, 0)])
 
 
 def _slices(columns: Array, edges: Array, band_rows: int) -> Slices:
     """A batch, between (n, bands + 1) edges."""
     shares = np.clip(clustered(band_rows - 1), _INSET, 1 - _INSET)
     z = (edges[:, :-1, None] + np.diff(edges)[..., None] * shares).reshape(len(edges), -1)
-    x, y = _waterlines(columns, z)
+    chunks = (slice(first, first + _CHUNK) for first in range(0, len(z), _CHUNK))
+    x, y = np.hstack([_waterlines(columns[:, chunk], z[chunk]) for chunk in chunks])
     # A last point closes a waterline that ends on a flat bottom or deck.
     x = np.concatenate([x, x[..., -1:]], axis=-1)
     y = np.concatenate([y, np.zeros_like(y[..., -1:])], axis=-1)
