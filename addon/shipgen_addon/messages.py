@@ -13,7 +13,7 @@ _ADVICE = {
     r"check --units and --scale": "check its scale and the units",
     r"set --up to \S+ or \S+": "turn it upright",
     r"set --up, and if it lies askew, square it to the file's axes": "turn it upright",
-    r", or check --up": ", and turn it upright",
+    r"; check --up": "",
     r"; --bow sets it": "",
     r"; `shipgen fit` makes a hull from a point cloud": "; convert the points to a surface first",
     r"; `check` names its unfair features": "",

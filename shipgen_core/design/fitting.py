@@ -14,11 +14,13 @@ from ..geometry.hull import Source
 from ..geometry.net_surface import NetSurface
 from ..geometry.surface import Surface
 from ..jobs import Job
-from ..learn.gan.construct import construct
 from ..learn.gan.model import cloud_model
+from ..learn.gan.sphere_fit import fit_sphere
+from ..notes import Note
 from ..options import Option
 from ..reconstruct.scan import Scan, nearest
-from ..reconstruct.wrap import Wrap, wrap
+from ..reconstruct.spline_fit import fit_spline
+from ..reconstruct.surface_fit import SurfaceFit
 from .nearest import nearest_hull
 
 CONSTRUCTOR = Option(
@@ -44,7 +46,7 @@ class Fit:
     parameter_rms: float | None  # of the points from that hull, with the aft ends together
     source: Source
     placement: Array  # (4, 4), from these axes back to the cloud's own
-    warnings: tuple[str, ...]
+    warnings: tuple[Note, ...]
     stern: float = 0.0  # the x at which the parametric hull has its own x = 0
 
     @property
@@ -65,18 +67,18 @@ def _distance(hull: Array, points: Array, stern: float) -> float:
     return float(np.sqrt(np.mean(np.maximum(square, norm(gaps) - 0.008 * hull[0]) ** 2)))
 
 
-def _misfit(wrapped: Wrap) -> float:
+def _misfit(wrapped: SurfaceFit) -> float:
     return float(np.abs(wrapped.deviations).mean() / wrapped.surface.length)
 
 
-def _surface(scan: Scan, constructor: str, model: Path | str | None) -> Job[Wrap]:
+def _surface(scan: Scan, constructor: str, model: Path | str | None) -> Job[SurfaceFit]:
     """Wrapping is the closer for a single hull, so a sphere is tried only if that fits badly."""
-    fits, faults = list[Wrap](), []
+    fits, faults = list[SurfaceFit](), []
     for name in ("wrap", "sphere"):
         if constructor not in ("auto", name) or (fits and _misfit(fits[0]) < _CLOSE):
             continue
         try:
-            job = wrap(scan) if name == "wrap" else construct(cloud_model(model), scan)
+            job = fit_spline(scan) if name == "wrap" else fit_sphere(cloud_model(model), scan)
             fits.append((yield from job))
         except ShipGenError as fault:
             faults.append(fault)
@@ -98,7 +100,7 @@ def fit_scan(
         elif len(slices.below(0.5 * surface.depth).hulls()) == 1:
             hull = yield from nearest_hull(slices, surface.depth)
         if hull is None:
-            notes += ("no sound set of parameters comes near this shape",)
+            notes += (Note("no sound set of parameters comes near this shape"),)
         else:
             some = wrapped.points[:: 1 + len(wrapped.points) // _COMPARED]
             stern = float(slices.x.min() + overhangs(Form(hull[None]))[1][0])

@@ -30,6 +30,11 @@ def norm(vectors: Array) -> Array:
     return np.sqrt(np.einsum("i...,i...->...", vectors, vectors))
 
 
+def dot(a: Array, b: Array) -> Array:
+    """Dot products along the first axis."""
+    return np.einsum("i...,i...->...", a, b)
+
+
 def divided(top: Array, bottom: Array) -> Array:
     """The quotient, or 0 where the divisor is."""
     return top / np.where(bottom == 0, np.inf, bottom)

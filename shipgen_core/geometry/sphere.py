@@ -41,6 +41,10 @@ class Sphere:
     def normals(self, points: Array) -> Array:
         return unit(self.areas(points))
 
+    def symmetrised(self, vertices: Array) -> Array:
+        """The mean of (v, 3) vertices and their mirror image in y = 0."""
+        return 0.5 * (vertices + vertices[self.mirror] * [1, -1, 1])
+
 
 @cache
 def sphere(cells: tuple[int, int, int] = CELLS) -> Sphere:

@@ -10,11 +10,11 @@ from ...geometry.mesh import Mesh
 from ...geometry.solid import Solid
 from ...geometry.sphere import SphereSurface
 from ...jobs import Job
-from .shrink import shrink
+from .registration import register_sphere
 
 POINTS = 2500  # in a cloud
 _MISFIT = 0.08  # of the volume
-_MATCHED = 16_000  # points that the sphere shrinks onto
+_MATCHED = 16_000  # points to which the sphere is registered
 
 
 @dataclass(frozen=True)
@@ -56,14 +56,13 @@ class Example:
 
 
 def example(body: Solid) -> Job[Example]:
-    surface, rng = body.surface, np.random.default_rng(0)
+    surface = body.surface
+    rng = np.random.default_rng(0)
     box = Box.around(surface.vertices[np.unique(surface.faces)])
     points, normals = Mesh(box.enter(surface.vertices), surface.faces).scatter(_MATCHED, rng)
-    vertices = yield from shrink(points, normals, body.symmetric)
-    if (
-        abs((share := SphereSurface(box.leave(vertices)).mesh().volume / surface.volume) - 1)
-        > _MISFIT
-    ):
+    vertices = yield from register_sphere(points, normals, body.symmetric)
+    share = SphereSurface(box.leave(vertices)).mesh().volume / surface.volume
+    if abs(share - 1) > _MISFIT:
         raise ShipGenError(
             f"a sphere does not morph onto it, and encloses {share:.0%} of its volume; "
             "it must be one piece, with no hole through it"

@@ -3,6 +3,9 @@
 A code holds a body's two proportions, and then the amounts of the modes in which the sphere can
 move. So the decoder is linear, with weights of its own at each vertex, and cannot make a lump
 that no training shape had.
+
+Qi, Su, Mo and Guibas (2017), PointNet: deep learning on point sets for 3D classification and
+segmentation.
 """
 
 from dataclasses import dataclass
@@ -16,6 +19,7 @@ from .boxed import Box
 from .networks import pointnet
 
 GROUP = 250  # points that the encoder sees at once
+_GROUPS = 10  # whose codes are averaged
 _HAIR = 1e-3  # of the breadth: the sides of a symmetric body keep this far from its centre plane
 
 
@@ -27,7 +31,7 @@ class Constructor:
 
     @property
     def symmetric(self) -> bool:
-        return _mirrored(self.decode(np.ones(len(self.modes)))[2:].reshape(-1, 3))
+        return _is_symmetric(self.decode(np.ones(len(self.modes)))[2:].reshape(-1, 3))
 
     def project(self, forms: np.ndarray) -> np.ndarray:
         """(n, k) codes that come nearest to (n, 2 + 3v) forms."""
@@ -39,27 +43,29 @@ class Constructor:
     def encode(self, cloud: np.ndarray) -> np.ndarray:
         """(k,), from (n, 3) points in any order, units and place, with the nose towards +x."""
         box = Box.around(cloud)
-        order = np.resize(np.random.default_rng(0).permutation(len(cloud)), (10, GROUP))
+        order = np.resize(np.random.default_rng(0).permutation(len(cloud)), (_GROUPS, GROUP))
         groups = box.enter(cloud[order]).astype(np.float32)
-        code = pointnet(self.encoder, groups, groups[:, 0, :0]).mean(axis=0)
+        no_features = np.empty((_GROUPS, 0), dtype=np.float32)
+        code = pointnet(self.encoder, groups, no_features).mean(axis=0)
         code[:2] = (box.proportions - self.mean[:2]) / self.modes.diagonal()[:2]
         return code
 
 
 def form_of(box: Box, vertices: Array) -> Array:
+    """(2 + 3v,): a body's proportions, and its (v, 3) vertices in the box."""
     return np.append(box.proportions, vertices)
 
 
-def _mirrored(vertices: Array) -> bool:
+def _is_symmetric(vertices: Array) -> bool:
     y = vertices[:, 1]
     return bool(np.abs(y + y[sphere().mirror]).max() < _HAIR * np.ptp(y))
 
 
 def untangled(vertices: Array) -> Array:
     """(v, 3) vertices, of which none crosses the centre plane if they are symmetric."""
-    if not _mirrored(vertices):
+    if not _is_symmetric(vertices):
         return vertices
-    x, y, z = 0.5 * (vertices + vertices[sphere().mirror] * [1, -1, 1]).T
+    x, y, z = sphere().symmetrised(vertices).T
     across = sphere().places[:, 1]
     least = _HAIR * np.ptp(y) * np.abs(across) ** 0.5
     return np.column_stack([x, np.sign(across) * np.maximum(np.sign(across) * y, least), z])

@@ -21,7 +21,11 @@ SHARES = (-0.5, 0.0, 0.25, 0.5, 0.75, 1.0, 1.5)
 SHARE = Option("λ: 0 is the first shape, and 1 the second", range=(-0.5, 1.5))
 SEED = Option("", range=(0, 2**32 - 1), whole=True)
 _TRIES = 20  # latents for each sample, until one gives a sound mesh
-_PRIOR, _DAMPING, _NUDGE, _STEPS = 0.1, 1.0, 0.01, 12  # in the search for two shapes' latents
+_STEPS = 12  # of the search for two shapes' latents
+_PRIOR = 0.1  # how firmly they keep to where it starts
+_DAMPING = 1.0
+_NUDGE = 0.01  # of a latent, for finite differences
+_LINE_WEIGHTS = np.array([[1], [0.5], [0.5], [0.5], [1]])  # at even steps from one to the other
 
 
 @dataclass(frozen=True)
@@ -53,13 +57,18 @@ def _scattered(surface: SphereSurface) -> Sample:
     return Sample(surface, surface.mesh().sample(POINTS, np.random.default_rng(0)))
 
 
+def _codes(model: CloudModel, latents: Array) -> Array:
+    return model.codes(model.outputs(latents))
+
+
 def shape_of(model: CloudModel, output: Array, length: float) -> SphereSurface:
     return morph(model.constructor.decode(model.codes(output[None]))[0], length)
 
 
 def sampling(model: CloudModel, count: int, seed: int, length: float | None) -> Job[list[Sample]]:
     """Each has a seed of its own, so a larger count only adds to them. Folded ones are redrawn."""
-    length, samples = length or model.length, []
+    length = length or model.length
+    samples = []
     for number in range(count):
         yield Progress("Sampling", number, count)
         for latent in np.random.default_rng([seed, number]).standard_normal((_TRIES, 1, LATENT)):
@@ -69,31 +78,37 @@ def sampling(model: CloudModel, count: int, seed: int, length: float | None) -> 
         else:
             raise ShipGenError(f"the model gives no sound mesh: {surface.fault()}; train it longer")
         if model.raw:
-            box, cloud = Box.around(surface.vertices), output.reshape(-1, 3)
+            box = Box.around(surface.vertices)
+            cloud = output.reshape(-1, 3)
             samples.append(Sample(surface, box.leave(Box.around(cloud).enter(cloud))))
         else:
             samples.append(_scattered(surface))
     return samples
 
 
-def _latents(model: CloudModel, ends: Array) -> Job[Array]:
-    """(2, LATENT) for (2, k) codes, by damped Gauss-Newton steps.
+def invert_generator(model: CloudModel, ends: Array) -> Job[Array]:
+    """GAN inversion: (2, LATENT) latents for (2, k) codes, by damped Gauss-Newton steps.
 
-    Many latents give each end. We want two whose line takes no detour through other shapes.
+    Many latents give each end. We want two whose line takes no detour through other shapes, so
+    the codes at points along that line are fitted to the straight line between the ends.
     """
-    shares = np.linspace([1, 0], [0, 1], 5)
-    aims, trust = shares @ ends, np.array([1, 0.5, 0.5, 0.5, 1])[:, None]
+    blends = np.linspace([1, 0], [0, 1], len(_LINE_WEIGHTS))
+    targets = blends @ ends
     trials = np.random.default_rng(0).standard_normal((100 if model.raw else 2000, LATENT))
-    start = trials[np.square(model.codes(model.outputs(trials)) - aims[2]).sum(axis=1).argmin()]
-    latents, nudges = np.array([start, start]), _NUDGE * np.eye(LATENT + 1, LATENT)
+    misses = np.square(_codes(model, trials) - ends.mean(axis=0)).sum(axis=1)
+    start = trials[misses.argmin()]
+    latents = np.array([start, start])
+    nudges = _NUDGE * np.eye(LATENT + 1, LATENT)  # the last row is zero
     for step in range(_STEPS):
         yield Progress("Finding latents", step, _STEPS)
-        codes = np.array([model.codes(model.outputs(at + nudges)) for at in shares @ latents])
-        slopes = np.einsum("se,slk->elsk", shares * trust, codes[:, :-1] - codes[:, -1:]) / _NUDGE
-        slopes, gaps = slopes.reshape(2 * LATENT, -1), (trust * (aims - codes[:, -1])).ravel()
-        damped = slopes @ slopes.T + _DAMPING * np.eye(2 * LATENT)
-        pull = slopes @ gaps - _PRIOR * (latents - start).ravel()
-        latents = latents + np.linalg.solve(damped, pull).reshape(2, LATENT)
+        codes = np.array([_codes(model, latent + nudges) for latent in blends @ latents])
+        differences = codes[:, :-1] - codes[:, -1:]  # (blends, LATENT, k)
+        jacobian = np.einsum("be,blk->elbk", blends * _LINE_WEIGHTS, differences) / _NUDGE
+        jacobian = jacobian.reshape(2 * LATENT, -1)
+        residuals = (_LINE_WEIGHTS * (targets - codes[:, -1])).ravel()
+        matrix = jacobian @ jacobian.T + _DAMPING * np.eye(2 * LATENT)
+        descent = jacobian @ residuals - _PRIOR * (latents - start).ravel()
+        latents = latents + np.linalg.solve(matrix, descent).reshape(2, LATENT)
     return latents
 
 
@@ -103,14 +118,14 @@ class Path:
 
     model: CloudModel
     latents: Array  # (2, LATENT)
-    rests: Array  # (2, 2 + 3v)
+    residuals: Array  # (2, 2 + 3v)
     lengths: Array  # (2,) m
 
     def at(self, share: float) -> Sample:
         SHARE.check("λ", share)
-        weights, model = np.array([1 - share, share]), self.model
-        form = model.constructor.decode(model.codes(model.outputs(weights[None] @ self.latents)))[0]
-        surface = morph(form + weights @ self.rests, float(np.prod(self.lengths**weights)))
+        weights = np.array([1 - share, share])
+        (form,) = self.model.constructor.decode(_codes(self.model, weights[None] @ self.latents))
+        surface = morph(form + weights @ self.residuals, float(np.prod(self.lengths**weights)))
         if fault := surface.fault():
             raise ShipGenError(f"at λ = {share:g} {fault}; keep nearer to either shape")
         return _scattered(surface)
@@ -119,14 +134,16 @@ class Path:
 def path_between(
     model: CloudModel, shapes: Sequence[Hull], length: float | None = None
 ) -> Job[Path]:
-    made = []
+    examples = []
     for shape in shapes:
         yield Progress("Reading", 0, 1)
-        made.append((yield from example(solid(shape))))
-    forms = np.array([form_of(each.box, each.vertices) for each in made])
-    latents = yield from _latents(model, model.constructor.project(forms))
-    rests = forms - model.constructor.decode(model.codes(model.outputs(latents)))
-    return Path(model, latents, rests, np.array([length or each.box.size[0] for each in made]))
+        examples.append((yield from example(solid(shape))))
+    forms = np.array([form_of(each.box, each.vertices) for each in examples])
+    latents = yield from invert_generator(model, model.constructor.project(forms))
+    residuals = forms - model.constructor.decode(_codes(model, latents))
+    return Path(
+        model, latents, residuals, np.array([length or each.box.size[0] for each in examples])
+    )
 
 
 def random_path(model: CloudModel, seed: int, length: float | None) -> Path:
