@@ -54,6 +54,10 @@ class UnsettledBow(Unsettled):
     """Which end is the bow."""
 
 
+class UnsettledSpacing(Unsettled):
+    """Where a table's numbered stations or waterlines lie."""
+
+
 @contextmanager
 def naming(file: Path) -> Iterator[None]:
     """Put a file's name before whatever goes wrong with it."""

@@ -59,7 +59,7 @@ def test_one_bad_row_does_not_lose_the_rest(tmp_path, header, row, cells, words)
 @pytest.mark.parametrize(
     ("rows", "words"),
     [
-        ([], "no rows"),
+        ([], "empty"),
         ([NAMES], "no rows"),
         ([row[:44] for row in ROWS], "44 columns instead of 45"),
         ([row[:40] for row in ROWS], "40 columns"),

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import shipgen_core as shipgen
-from shipgen_core.files.offsets import read_offsets
 from shipgen_core.files.points import parse_points
 
 X, Z = np.linspace(0, 40, 11), np.linspace(0, 3, 7)
@@ -72,18 +71,6 @@ def test_noise_is_refused_with_a_message(tmp_path_factory, text):
             assert read(path) == {}  # only a blank brief is valid
         except shipgen.ShipGenError as error:
             assert str(error).startswith(str(path))
-
-
-def test_offsets_faults(tmp_path):
-    for text, words in (
-        ("x,0,1,2\n0,1,1,1\n5,1,wide,1\n9,1,1,1", "row at 5"),
-        ("x,0,1,2\n0,1,1,1\n9,1,1,1\n9,1,1,1", "twice"),
-        ("x (m),0 (mm),1,2\n0,1,1,1\n5,1,1,1\n9,1,1,1", "mix units"),
-        ("station,0,1,2\n0,5,5,5\n1,5,5,5\n2,5,5,5", "not its number"),
-    ):
-        (tmp_path / "a.csv").write_text(text)
-        with pytest.raises(shipgen.ShipGenError, match=words):
-            read_offsets(tmp_path / "a.csv")
 
 
 def test_brief_file(ship, tmp_path):

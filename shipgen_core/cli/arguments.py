@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from ..errors import ShipGenError
 from ..files.briefs import parse_speed
-from ..files.surfaces import read_any
+from ..files.surfaces import READ_FORMATS, UnitChoice, read_any
 from ..files.tables import HullTable
 from ..forms.shipd.parameters import faults
 from ..geometry.hull import Hull
@@ -65,14 +65,20 @@ def settings_of(arguments: argparse.Namespace, settings: type[Settings], **other
 
 
 def add_file(parser: argparse.ArgumentParser, shapes: bool = False) -> None:
-    others = ", or a mesh, a CAD file or a table of offsets" * shapes
-    parser.add_argument("file", type=Path, help=f"hull parameters, as CSV or .npy{others}")
+    others = f", or a mesh, a CAD file or a table of offsets: .{', .'.join(READ_FORMATS)}"
+    help = f"hull parameters, as CSV, .xlsx or .npy{others * shapes}"
+    parser.add_argument("file", type=Path, help=help)
 
 
-def read_file(arguments: argparse.Namespace, file: Path, kind: str = "hull") -> HullTable | Hull:
+def read_file(
+    arguments: argparse.Namespace,
+    file: Path,
+    kind: str = "hull",
+    unstated: UnitChoice | None = None,
+) -> HullTable | Hull:
     """Parameters or a shape, by the options of `Reading`."""
     reading = settings_of(arguments, Reading)
-    source = read_any(file, **vars(reading.of(kind)))
+    source = read_any(file, reading.of(kind), unstated)
     if isinstance(source, Hull):
         return source
     if reading.up or reading.bow:

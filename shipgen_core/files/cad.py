@@ -9,11 +9,12 @@ import numpy as np
 
 from ..errors import ShipGenError
 from ..geometry.surface import Patch, Surface
+from ..reconstruct.reading import UNITS
+from .lengths import unit_named
 
 CAD_FORMATS = {"step": "step", "stp": "step", "iges": "iges", "igs": "iges"}
 MM = 1000.0
-_UNITS = {"m": "m", "metre": "m", "cm": "cm", "centimetre": "cm", "ft": "ft", "foot": "ft"}
-_UNITS |= {"in": "in", "inch": "in"}
+_UNIT_NAMES = {"m": "M", "cm": "CM", "mm": "MM", "in": "INCH", "ft": "FT"}
 _CHORD = 4e-5  # of the size: how far a tessellation may sag
 _ANGLE = 0.6  # radians
 
@@ -95,17 +96,25 @@ def solid(surface: Surface, cavity: Surface | None = None) -> Any:
     return shape
 
 
-def write_solid(path: Path, shape: Any, kind: str) -> None:
+def write_solid(path: Path, shape: Any, kind: str, units: str = "mm") -> None:
     from OCP.IFSelect import IFSelect_RetDone
     from OCP.IGESControl import IGESControl_Writer
+    from OCP.Interface import Interface_Static
     from OCP.STEPControl import STEPControl_AsIs, STEPControl_Writer
+    from OCP.TCollection import TCollection_HAsciiString
 
     if CAD_FORMATS[kind] == "step":
         step = STEPControl_Writer()
+        Interface_Static.SetCVal_s("write.step.unit", _UNIT_NAMES[units])
+        step.Model(True)  # a new one, which takes that unit
         step.Transfer(shape, STEPControl_AsIs)
+        Interface_Static.SetCVal_s("write.step.unit", "MM")
         written = step.Write(str(path)) == IFSelect_RetDone
     else:
-        iges = IGESControl_Writer("MM", 1)  # 1 keeps the solid, where 0 writes loose faces
+        iges = IGESControl_Writer(_UNIT_NAMES[units], 1)  # 1 keeps the solid; 0 is loose faces
+        header = iges.Model().GlobalSection()
+        header.SetAuthorName(TCollection_HAsciiString(""))  # or it is the user's login name
+        iges.Model().SetGlobalSection(header)
         iges.AddShape(shape)
         iges.ComputeModel()
         written = iges.Write(str(path))
@@ -113,8 +122,8 @@ def write_solid(path: Path, shape: Any, kind: str) -> None:
         raise OSError(f"could not write the {CAD_FORMATS[kind].upper()} file")
 
 
-def read_shape(path: Path, kind: str) -> tuple[Any, str]:
-    """The shape in mm, and the unit that the file itself is written in."""
+def read_shape(path: Path, kind: str) -> tuple[Any, float, float]:
+    """The visible shape in mm, the file's own unit in mm, and the scale to which it is drawn."""
     _start()
     from OCP.IFSelect import IFSelect_RetDone
     from OCP.IGESControl import IGESControl_Reader
@@ -123,18 +132,22 @@ def read_shape(path: Path, kind: str) -> tuple[Any, str]:
 
     step = CAD_FORMATS[kind] == "step"
     reader = STEPControl_Reader() if step else IGESControl_Reader()
+    if not step:
+        reader.SetReadVisible(True)
     closing = rb"END-ISO-10303-21" if step else rb"S *\d+G *\d+D *\d+P *\d+ +T *0*1"
     data = path.read_bytes()
     whole = re.search(closing, data[-4096:])
     if not whole or reader.ReadFile(str(path)) != IFSelect_RetDone or not reader.TransferRoots():
-        raise ShipGenError(f"it is truncated, or holds no {CAD_FORMATS[kind].upper()} geometry")
+        raise ShipGenError(
+            f"it is truncated, or holds no visible {CAD_FORMATS[kind].upper()} geometry"
+        )
     if step:
         names = TColStd_SequenceOfAsciiString()
         reader.FileUnits(names, TColStd_SequenceOfAsciiString(), TColStd_SequenceOfAsciiString())
-        unit = names.First().ToCString() if names.Length() else ""
-    else:
-        unit = reader.IGESModel().GlobalSection().UnitName().ToCString()
-    return reader.OneShape(), _UNITS.get(unit.lower(), "mm")
+        name = names.First().ToCString().lower() if names.Length() else ""
+        return reader.OneShape(), MM * UNITS[unit_named(name) or "mm"], 1.0
+    header = reader.IGESModel().GlobalSection()
+    return reader.OneShape(), header.UnitValue(), header.Scale() or 1.0
 
 
 def tessellate(shape: Any, stl: Path) -> None:

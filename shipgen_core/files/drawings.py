@@ -1,8 +1,11 @@
-"""A lines plan as PDF, on an A3 sheet, and as DXF, at true size in metres."""
+"""A lines plan as PDF, on an A3 sheet, and as DXF, at true size."""
 
 from pathlib import Path
 
+from ..reconstruct.reading import UNITS
 from ..report.lines import LETTERING, PENS, Sheet
+
+_DXF_UNITS = {"m": "Meters", "cm": "Centimeters", "mm": "Millimeters", "in": "Inches", "ft": "Feet"}
 
 
 def write_pdf(path: Path, sheet: Sheet) -> None:
@@ -37,19 +40,22 @@ def write_pdf(path: Path, sheet: Sheet) -> None:
     canvas.save()
 
 
-def write_dxf(path: Path, sheet: Sheet) -> None:
-    from ezdxf import colors, units
-    from ezdxf.enums import TextEntityAlignment
+def write_dxf(path: Path, sheet: Sheet, units: str = "m") -> None:
+    from ezdxf import colors
+    from ezdxf.enums import InsertUnits, TextEntityAlignment
     from ezdxf.filemanagement import new
 
-    document = new("R2010", units=units.M)
+    document = new("R2010", units=InsertUnits[_DXF_UNITS[units]])
+    scale = 1 / UNITS[units]
     for pen, (colour, _) in PENS.items():
         layer = document.layers.add(pen)
         if pen not in ("stations", "outline"):  # those stay black or white, as the screen needs
             layer.rgb = colors.RGB.from_hex(colour)
-    space, height = document.modelspace(), 0.7 * LETTERING * sheet.bounds[1][0]
+    space, height = document.modelspace(), 0.7 * scale * LETTERING * sheet.bounds[1][0]
     for pen, line in sheet.lines:
-        space.add_lwpolyline(line.tolist(), dxfattribs={"layer": pen})
+        space.add_lwpolyline((scale * line).tolist(), dxfattribs={"layer": pen})
     for x, y, words in sheet.labels:
-        space.add_text(words, height=height).set_placement((x, y), align=TextEntityAlignment.CENTER)
+        space.add_text(words, height=height).set_placement(
+            (scale * x, scale * y), align=TextEntityAlignment.CENTER
+        )
     document.saveas(path)

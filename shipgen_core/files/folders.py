@@ -17,7 +17,7 @@ from pathlib import Path
 from ..atomic import move_beside, move_new, new_file, numbered, require_absent, scratch_name
 from ..errors import ShipGenError
 from ..locks import Busy, locked_folder
-from .meshes import STAMP
+from .meshes import STAMPS
 
 MANIFEST = ".shipgen.json"
 SERIAL = r"(\d{3}|[1-9]\d{3,})"  # a number in a file's name, as in hull-007.stl
@@ -42,7 +42,7 @@ def _from_version_0_2(file: Path) -> bool:
     return (
         file.stat().st_mtime <= report.stat().st_mtime
         and file.with_name(previous).exists()
-        and (not is_mesh or _headed(file, STAMP))
+        and (not is_mesh or _headed(file, STAMPS["m"]))
     )
 
 

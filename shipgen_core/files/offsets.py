@@ -1,26 +1,39 @@
-"""Tables of offsets: half-breadths, with a row for each station and a column for each waterline."""
+"""Tables of offsets: half-breadths on waterlines, heights on buttocks, and named lines."""
 
 import csv
 import io
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from ..errors import ShipGenError
+from ..errors import ShipGenError, UnsettledSpacing, UnsettledUnits
 from ..geometry.arrays import Array
 from ..geometry.hull import Hull
 from ..geometry.mesh import Mesh
+from ..notes import Note
+from ..reconstruct.lofting import Section, loft_points, loft_sections, loft_waterlines
+from ..reconstruct.reading import UNITS, Reading
+from .layout import BREADTHS, BUTTOCK, CENTRELINE, HEIGHTS, WATERLINE, Row, read_layout
+from .meshfile import MeshFile
 from .points import axis_columns, parse_points
-from .text import dialect, named_units, number, read_lines, split
+from .positions import Scale, bow_of, levels, scale_of, stations
+from .text import read_lines
 
 OFFSETS_FORMAT = 1
-MAX_OFFSETS = 1_000_000
-_CORNER = f"x \\ z (m) - ShipGen offsets {OFFSETS_FORMAT}"
-_FINE = (240, 80)  # intervals along and up, to which a table is faired
+_MARK = "ShipGen offsets"
+_BASE = r"^base|^b\.?l\b|^f\.?o\.?b\b|siding|tangent"
+_UNUSED = r"diag|camber|crown|deck.*(?:cent(?:re|er)|\bc\.?l\b)"
+_FILLER = (
+    rf"half\W*|(?:{HEIGHTS}|{BREADTHS})\w*|[(\[].*|\b(?:at|side|edge|of|line|base\w*|in \w+)\b"
+)
+
+Lines = dict[str, Array]  # by name, the (2, stations) y and z of each, with NaN for blanks
 
 
-def offsets_table(hull: Hull) -> str:
+def offsets_table(hull: Hull, units: str = "m") -> str:
     """CSV text, finer at the ends and the keel. A blank is outside the hull."""
     if hull.body.slices().partitions:
         raise ShipGenError("a table of offsets cannot hold a hull with a tunnel or twin hulls")
@@ -43,127 +56,217 @@ def offsets_table(hull: Hull) -> str:
     y = slices.at_stations(x)[
         np.abs(slices.z - (z + 1e-9 * (z == 0) - 1e-12)[:, None]).argmin(axis=1)
     ]
-    digits, text = max(int(6 - np.log10(fore - aft)), 0), io.StringIO()
+    x, y, z = (values / UNITS[units] for values in (x, y, z))
+    digits = max(int(6 - np.log10((fore - aft) / UNITS[units])), 0)
+    text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([_CORNER, *np.round(z, digits) + 0.0])
+    writer.writerow([f"x \\ z ({units}) - {_MARK} {OFFSETS_FORMAT}", *np.round(z, digits) + 0.0])
     for station, row in zip(np.round(x, digits) + 0.0, np.round(y.T, digits), strict=True):
         writer.writerow([station, *(value or "" for value in row.tolist())])
     return text.getvalue()
 
 
-def _label(cell: str, comma: bool) -> float | None:
-    """The number in a heading such as 0.5, "WL 0.5" or "z=0.5 m"."""
-    found = re.fullmatch(
-        r"[a-z ]*[=:_ ]?([-+]?[\d.,]+(?:e[-+]?\d+)?) ?(?:[(\[]?[a-z]+[)\]]?)?", cell.strip().lower()
-    )
-    return number(found[1], comma and "," in cell) if found else None
+def _kind(row: Row, two_parts: bool) -> str:
+    """What a row gives: a "waterline", a "buttock", or the "y" or "z" of a named line.
+
+    In a table of `two_parts`, bare numbers among the heights are buttocks.
+    """
+    own = bool(re.search(HEIGHTS, row.name)), bool(re.search(BREADTHS, row.name))
+    grouped = bool(re.search(HEIGHTS, row.group)), bool(re.search(BREADTHS, row.group))
+    height, breadth = own if any(own) else grouped
+    unnamed = not re.search("[a-z]{3}", re.sub(r"above|below|inch\w*|feet|foot", "", row.name))
+    if re.search(BUTTOCK, row.name):
+        return "buttock"
+    if re.search(rf"{WATERLINE}|{_BASE}", row.name.removesuffix(" z")) and not _is_named(row.name):
+        return "waterline"
+    if unnamed:
+        among_heights = two_parts and grouped == (True, False)
+        return "buttock" if among_heights or re.search(BUTTOCK, row.group) else "waterline"
+    if height and breadth:  # as under the title "Heights and half-breadths"
+        height = bool(re.search(CENTRELINE, row.name))
+    return "z" if height else "y"
 
 
-def _grid(lines: list[str]) -> tuple[Array, Array, Array, str]:
-    """The rows' and columns' labels, the cells with NaN for blanks, and the headings."""
-    separator, comma = dialect(lines[:60])
-    rows = list(split((line.strip(" ") for line in lines), separator))
-    labelled = [sum(_label(cell, comma) is not None for cell in row[1:]) for row in rows]
-    first = next((n for n, count in enumerate(labelled) if count >= max(len(rows[n]) - 2, 3)), None)
-    if first is None:
-        raise ShipGenError("it has no row of waterline heights")
-    header = rows[first]
-    start = next(n for n in range(1, len(header)) if _label(header[n], comma) is not None)
-    if start > 1 and not re.match(r"x|pos|dist", header[start - 1].strip().lower()):
-        raise ShipGenError(f"the heading {header[start - 1][:40]!r} is not a waterline's height")
-    if number(header[0], comma):
-        raise ShipGenError("its first row is not a header of waterline heights")
-    columns, table = [_label(cell, comma) for cell in header[start:]], []
-    for row in rows[first + 1 :]:
-        cells = [cell.strip() for cell in row[start:]]
-        if (station := _label(row[start - 1], comma) if len(row) >= start else None) is None:
-            if any(number(cell, comma) is not None for cell in cells):
-                raise ShipGenError(f"the row that starts with {row[0][:40]!r} has no position")
-            continue
-        values = [
-            np.nan if cell in ("", "-", "–", "—") else number(cell, comma and "," in cell)
-            for cell in cells
+def _is_named(name: str) -> bool:
+    return bool(re.search(rf"{CENTRELINE}|sheer|deck|chine", name))
+
+
+def _bridged(at: Array, values: Array) -> Array:
+    """With the blanks between the first and the last value filled in."""
+    known = np.isfinite(values)
+    return np.interp(at, at[known], values[known], np.nan, np.nan) if known.any() else values
+
+
+def _completed(named: Lines, x: Array, waterlines: Lines, scale: Scale) -> Lines:
+    """The named lines, each with both its coordinates."""
+    lines = {name: np.array([_bridged(x, c) for c in line]) for name, line in named.items()}
+    rabbet = next((line[0] for name, line in lines.items() if "rabbet" in name), np.nan)
+    for name, (y, z) in lines.items():
+        if re.search(CENTRELINE, name):
+            if np.isnan(z).all():
+                z[np.isfinite(y)] = 0.0
+            y[:] = np.where(np.isnan(y), np.nan_to_num(rabbet), y)
+        elif np.isnan(z).all():
+            if not re.search("deck|sheer", name):
+                raise ShipGenError(f"it gives half-breadths of {name[:40]!r}, but no heights")
+            if scale.depth is None:
+                raise UnsettledSpacing(
+                    "it does not give the deck's height",
+                    "add its heights to the table, or set --deck-height",
+                )
+            z[:] = scale.depth
+        elif np.isnan(y).all():
+            if not waterlines:
+                raise ShipGenError(f"it gives heights of {name[:40]!r}, but no half-breadths")
+            for station, (breadths, heights) in enumerate(np.stack([*waterlines.values()]).T):
+                if (known := np.isfinite(breadths)).any():
+                    y[station] = np.interp(z[station], heights[known], breadths[known])
+    for line in lines.values():
+        line[:, np.isnan(line).any(axis=0)] = np.nan
+    return {name: line for name, line in lines.items() if np.isfinite(line).any()}
+
+
+def _upwards(lines: Lines) -> list[str]:
+    """The names in order from the keel, as far as the deck if a bulwark stands above it."""
+
+    def rank(name: str) -> tuple[bool, float, float]:
+        y, z = lines[name]
+        rise = sum(np.sign(np.nansum(z - other[1])) for other in lines.values())
+        return not re.search(CENTRELINE, name), rise, float(np.nanmean(y))
+
+    names = sorted(lines, key=rank)
+    decks = [n for n, name in enumerate(names) if "deck" in name]
+    return names[: decks[-1] + 1] if decks else names
+
+
+def _section(knuckles: Array, offsets: Array, decked: bool, keeled: bool) -> Section:
+    """From (k, 2) points of the named lines and (n, 2) on waterlines and buttocks, at a station.
+
+    Without a keel or a deck among the lines, the lowest or the highest offset stands for it.
+    """
+    level = offsets[np.isfinite(offsets[:, 1])]
+    level = level[np.lexsort((np.nan_to_num(level[:, 0]), level[:, 1]))]
+    inside = np.flatnonzero(np.isfinite(level[:, 0]))
+    first = max(inside[0] - (not keeled), 0) if len(inside) else len(level)
+    # Between the offsets, a blank waterline is where the stem falls back above a bulb.
+    between = np.nan_to_num(level[first : inside[-1] + 1 if len(inside) else 0])
+    blank = np.full((1, 2), np.nan)
+    foot, head = (between[:1], between[-1:]) if len(between) else (blank, blank)
+    corners = np.vstack([*[foot] * (not keeled), knuckles, *[head] * (not decked)])
+    for end, point in ((0, foot[0]), (-1, head[0])):
+        corners[end] = point if np.isnan(corners[end, 0]) else corners[end]
+    known = np.flatnonzero(np.isfinite(corners[:, 0]))
+    if not len(known):
+        return []
+    # A line that has ended runs on with the one below it.
+    corners = corners[known[(np.searchsorted(known, range(len(corners)), "right") - 1).clip(0)]]
+    return [
+        np.vstack([low, between[(between[:, 1] > low[1]) & (between[:, 1] < high[1])], high])
+        for low, high in zip(corners, corners[1:], strict=False)
+    ]
+
+
+def _loft_lines(x: Array, named: Lines, cuts: Lines) -> Mesh:
+    """`cuts` are the waterlines and buttocks."""
+    keels = [line[1] for name, line in named.items() if re.search(CENTRELINE, name)]
+    others = [line[1] for name, line in named.items() if not re.search(CENTRELINE, name)]
+    if keels and others and np.nansum(np.array(others) - keels[0]) < 0:  # measured downwards
+        for line in (*named.values(), *cuts.values()):
+            line[1] *= -1
+    names = _upwards(named)
+    keeled = bool(keels)
+    decked = bool(others) and (not cuts or not re.search("chine|knuckle", names[-1]))
+    if not cuts and len(names) < 2:
+        raise ShipGenError("it needs two named lines, or waterlines")
+    knuckles = np.array([named[name] for name in names]).reshape(-1, 2, len(x))
+    offsets = np.array([*cuts.values()]).reshape(-1, 2, len(x))
+    sections = [
+        _section(knuckles[..., n], offsets[..., n], decked, keeled or not cuts)
+        for n in range(len(x))
+    ]
+    given = np.array([bool(section) for section in sections])
+    if given.sum() < 3:
+        raise ShipGenError("it needs offsets at three stations")
+    return loft_sections(x[given], [section for section in sections if section])
+
+
+def _loft_grid(x: Array, waterlines: Lines, exact: bool) -> Mesh:
+    """Unless the table is `exact`, a single blank between two offsets was only left out."""
+    if len(waterlines) < 2:
+        raise ShipGenError("it needs three stations and two waterlines")
+    y, z = np.stack([*waterlines.values()]).transpose(1, 2, 0)
+    for row in y:
+        if not exact and (np.diff(np.flatnonzero(np.isfinite(row))) == 2).any():
+            row[:] = _bridged(z[0], row)
+    return loft_waterlines(x, z[0], y)
+
+
+def _coordinates(
+    rows: list[Row], scale: Scale, two_parts: bool
+) -> Iterator[tuple[str, str, int, Array]]:
+    """For each row, its kind, its line's name, an axis (0 for y, 1 for z), and the values."""
+    kinds = [_kind(row, two_parts) for row in rows]
+    for kind, axis in (("waterline", 0), ("buttock", 1)):
+        chosen = [row for row, own in zip(rows, kinds, strict=True) if own == kind]
+        names = [
+            "0" if re.search(_BASE, row.name) and not re.search(r"\d", row.name) else row.name
+            for row in chosen
         ]
-        if None in (*values, *columns) or len(values) > len(columns) or np.isinf(values).any():  # type: ignore[arg-type]
-            raise ShipGenError(
-                f"the row at {station:g} holds a cell that is not a number, or too many"
-            )
-        table.append([station, *values, *[np.nan] * (len(columns) - len(values))])
-    if not 3 <= len(table) <= MAX_OFFSETS / len(columns):
-        raise ShipGenError(f"it needs from three stations to {MAX_OFFSETS:,} offsets")
-    grid = np.array(table, dtype=float)
-    headings = " ".join(cell for row in rows[: first + 1] for cell in row)
-    return grid[:, 0], np.array(columns, dtype=float), grid[:, 1:], headings
+        for row, level in zip(chosen, levels(names, kind, scale), strict=True):
+            yield kind, repr(level), axis, scale.offsets(row, "yz"[axis])
+    for row, kind in zip(rows, kinds, strict=True):
+        if kind in ("y", "z"):
+            name = " ".join(re.findall(r"\w+", re.sub(_FILLER, " ", row.name)))
+            yield "line", name, "yz".index(kind), scale.offsets(row, kind)
 
 
-def _sections(points: Array) -> tuple[Array, Array, Array]:
-    """A grid from offsets that are listed as points, station by station."""
-    x, station = np.unique(points[:, 0], return_inverse=True)
-    if not np.isfinite(points).all() or len(x) > len(points) / 3:
-        raise ShipGenError(
-            "its points do not lie on stations; `shipgen fit` makes a hull from a cloud"
-        )
-    z = np.unique(points[:, 2])
-    z = z[np.unique(np.linspace(0, len(z) - 1, 400).astype(int))]
-    y = np.full((len(x), len(z)), np.nan)
-    for row in range(len(x)):
-        own = points[station == row]
-        heights, level = np.unique(own[:, 2], return_inverse=True)
-        widest = np.zeros(len(heights))
-        np.maximum.at(widest, level, np.abs(own[:, 1]))
-        y[row] = np.interp(z, heights, widest, np.nan, np.nan)
-    return x, z, y
-
-
-def _faired(at: Array, values: Array, intervals: int) -> tuple[Array, Array]:
-    """More rows, on monotone cubics through those given."""
-    from scipy.interpolate import PchipInterpolator
-
-    index = np.linspace(0, len(at) - 1, max(intervals // len(at), 1) * (len(at) - 1) + 1)
-    fine = np.interp(index, np.arange(len(at)), at)
-    return fine, np.maximum(PchipInterpolator(at, values)(fine), 0)
-
-
-def read_offsets(path: Path) -> tuple[Mesh, str | None]:
-    """A closed mesh through a table's offsets, and the unit that its headings name."""
-    lines = read_lines(path)
-    if any(
-        axis_columns(re.split(r"[;,\t|]| +(?=[xyz]\b)", line, flags=re.I)) for line in lines[:20]
-    ):
-        points, units = parse_points(lines)
-        x, z, y = _sections(points)
-    else:
-        x, z, y, headings = _grid(lines)
-        units = named_units(headings)
-        if np.ptp(z) > np.ptp(x):
-            x, z, y = z, x, y.T
-    if len(set(x)) < max(len(x), 3) or len(set(z)) < max(len(z), 2):
-        raise ShipGenError("it needs three stations and two waterlines, and none of them twice")
-    if (y < 0).any() or not (y > 0).any():
+def _read_table(text: list[str], reading: Reading) -> MeshFile:
+    layout = read_layout(text)
+    scale = scale_of(layout, reading)
+    positions = [stations(block, scale) for block in layout.blocks]
+    x = np.unique(np.concatenate(positions))
+    if len(x) < 3 or any(len(set(own)) < len(own) for own in positions):
+        raise ShipGenError("it needs three stations, and none of them twice")
+    found: dict[str, Lines] = defaultdict(dict)
+    unused = []
+    two_parts = any(re.search(BREADTHS, row.group) for b in layout.blocks for row in b.lines)
+    for block, own in zip(layout.blocks, positions, strict=True):
+        left_out = [row for row in block.lines if re.search(_UNUSED, f"{row.group} {row.name}")]
+        unused += [row.name for row in left_out]
+        rows = [row for row in block.lines if row not in left_out]
+        for kind, name, axis, values in _coordinates(rows, scale, two_parts):
+            line = found[kind].setdefault(name, np.full((2, len(x)), np.nan))
+            if np.isfinite(line[axis, x.searchsorted(own)]).any():
+                raise ShipGenError(f"it gives the {kind} {name[:40]} twice")
+            line[axis, x.searchsorted(own)] = values
+            if kind != "line":
+                line[1 - axis] = float(name)
+    waterlines = dict(sorted(found["waterline"].items(), key=lambda item: float(item[0])))
+    breadths = np.array([line[0] for line in (*waterlines.values(), *found["line"].values())])
+    if (breadths < 0).any() or not (breadths > 0).any():
         raise ShipGenError("its half-breadths must be positive")
-    if np.ptp(x) < 3 * np.nanmax(y):
-        raise ShipGenError(
-            "it is hardly longer than broad; give each station's distance, not its number"
+    if found["line"] or found["buttock"]:
+        buttocks = {f"buttock {name}": line for name, line in found["buttock"].items()}
+        named = _completed(found["line"], x, waterlines, scale)
+        mesh = _loft_lines(x, named, waterlines | buttocks)
+    else:
+        mesh = _loft_grid(x, waterlines, _MARK in text[0])
+    length, beam, depth = np.ptp(mesh.vertices, axis=0)
+    if length < max(1.5 * beam, depth):
+        raise UnsettledUnits(
+            f"it would be {length:.4g} long, {beam:.4g} broad and {depth:.4g} deep",
+            "put the unit in each heading, or set --units and --station-spacing",
         )
-    y = y[x.argsort()][:, z.argsort()]
-    for row in y:  # a blank between two offsets was only left out
-        known = np.flatnonzero(np.isfinite(row))
-        if len(known) and (np.diff(known) == 2).any() and "ShipGen" not in lines[0]:
-            row[known[0] : known[-1]] = np.interp(
-                np.sort(z)[known[0] : known[-1]], np.sort(z)[known], row[known]
-            )
-    x, y = _faired(np.sort(x), np.nan_to_num(y), _FINE[0])
-    z, y = _faired(np.sort(z), y.T, _FINE[1])
-    port = np.stack(
-        np.broadcast_arrays(np.pad(x, 1, "edge"), np.pad(y, 1), np.pad(z, 1, "edge")[:, None]),
-        axis=-1,
-    )
-    grid = np.arange(port[..., 0].size).reshape(port.shape[:2])
-    quads = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], axis=-1).reshape(
-        -1, 4
-    )
-    port = port.reshape(-1, 3)
-    quads = quads[port[quads, 1].max(axis=1) > 1e-9 * np.ptp(x)]
-    return Mesh(
-        np.vstack([port, port * [1, -1, 1]]), np.vstack([quads, quads[:, ::-1] + len(port)])
-    ), units
+    notes = [Note(f"these lines of the table were not used: {', '.join(unused)}")] * bool(unused)
+    bow = bow_of(layout.blocks[0], positions[0])
+    return MeshFile(mesh, scale.declared(length), up="z", bow=bow, notes=tuple(notes))
+
+
+def read_offsets(path: Path, reading: Reading) -> MeshFile:
+    """A closed mesh through a table's offsets, in the table's unit."""
+    text = read_lines(path)
+    headers = (re.split(r"[;,\t|]| +(?=[xyz]\b)", line, flags=re.I) for line in text[:20])
+    if not any(map(axis_columns, headers)):
+        return _read_table(text, reading)
+    points, units = parse_points(text)
+    return MeshFile(loft_points(points), units, up="z")

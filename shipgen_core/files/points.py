@@ -1,18 +1,22 @@
-"""Lists of points: XYZ or CSV text, and `.npy`."""
+"""Lists of points: XYZ or CSV text, workbooks, and `.npy`."""
 
 import re
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 
-from ..errors import ShipGenError
+from ..errors import ShipGenError, UnsettledUnits
 from ..geometry.arrays import Array
 from ..options import name_key
+from ..reconstruct.reading import UNITS
+from .lengths import stated_units
 from .tables import read_npy
-from .text import dialect, named_units, number, read_lines, split
+from .text import TEXT_FORMATS, WORKBOOK_FORMATS, dialect, number, read_lines, split
 
-POINT_FORMATS = ("xyz", "csv", "tsv", "txt", "pts", "asc", "npy")
+POINT_FORMATS = ("xyz", "pts", "asc", "npy", *TEXT_FORMATS, *WORKBOOK_FORMATS)
 _PREVIEW = 60
+_WORD = re.compile("[a-df-z]{4}", re.I)
 _DIGIT = re.compile(r"\d|nan|inf", re.I)
 
 
@@ -34,10 +38,12 @@ def parse_points(lines: list[str]) -> tuple[Array, str | None]:
         elif numbers >= (1 if columns else max(len(cells) - 1, 2)) and cells[-3:] != list("012"):
             break
     else:
-        raise ShipGenError("it holds no rows of three numbers in UTF-8 text")
+        raise ShipGenError("it holds no rows of three numbers")
     rows = [line for line in lines[first:] if _DIGIT.search(line) and line[:2] not in ("# ", "//")]
-    while rows and re.search("[a-df-z]{4}", rows[-1], re.I):  # footnotes
+    while rows and _WORD.search(rows[-1]):
         rows.pop()
+    footnotes = takewhile(lambda line: not rows or line != rows[-1], reversed(lines))
+    stated = stated_units([*lines[:first], *footnotes])
     if comma:
         mark = r"(\d),(\d)" if separator != "," else r'("[-+]?\d+),(\d)'
         rows = re.sub(mark, r"\1.\2", "\n".join(rows)).split("\n")
@@ -54,7 +60,12 @@ def parse_points(lines: list[str]) -> tuple[Array, str | None]:
         )
     except ValueError as error:
         raise ShipGenError(f"a point is cut short or is not three numbers ({error})") from error
-    return points, named_units(" ".join(lines[:first]))
+    units = [stated.get(axis) or stated.get("") for axis in "xyz"]
+    if len(named := set(filter(None, units))) < 2:
+        return points, next(iter(named), None)
+    if None in units:
+        raise UnsettledUnits("its headings mix units", "give each of x, y and z its unit")
+    return points * [UNITS[unit] for unit in filter(None, units)], "m"
 
 
 def read_points(path: Path) -> tuple[Array, str | None]:

@@ -1,5 +1,6 @@
 """Reading hulls that are not parameters: meshes, CAD files, offsets and point clouds."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -7,23 +8,63 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import ShipGenError, naming
+from ..errors import ShipGenError, Unsettled, naming
 from ..geometry.hull import Hull
+from ..geometry.net import Net
+from ..geometry.net_surface import NetSurface
 from ..reconstruct.meshes import hull_from_mesh
-from ..reconstruct.reading import Reading
+from ..reconstruct.reading import UNITS, Reading
 from ..reconstruct.scan import Scan, scan
-from .meshes import SURFACE_FORMATS, MeshFile, read_mesh
+from .layout import NotOffsets
+from .meshes import SURFACE_FORMATS, read_mesh
+from .meshfile import MeshFile
+from .nets import read_nurbs
 from .offsets import read_offsets
 from .points import POINT_FORMATS, read_points
-from .tables import HullTable, read_table
+from .tables import HullTable, NotParameters, read_table
 from .text import kind_of
 
+READ_FORMATS = (*SURFACE_FORMATS, *POINT_FORMATS)
 _SAMPLED = 200_000  # points that stand for a surface in a fit
+
+UnitChoice = Callable[[float], str]  # the unit of a file that states none, from its size
+
+
+def _checked_kind(path: Path) -> str:
+    """A name without an ending is taken for a table."""
+    if (kind := kind_of(path)) and kind not in READ_FORMATS:
+        raise ShipGenError(
+            f"ShipGen does not read .{kind} files", f"it reads .{', .'.join(READ_FORMATS)}"
+        )
+    return kind
 
 
 def _settled(reading: Reading, file: MeshFile) -> Reading:
-    unsaid = file.stamped and not (reading.up or reading.bow)
-    return replace(reading, up="z", bow="x") if unsaid else reading
+    """With the axes that the file settles, unless the user's contradict them."""
+    if not file.up or (reading.up or "z").lstrip("+") != "z" or "z" in (reading.bow or ""):
+        return reading
+    return replace(reading, up=file.up, bow=reading.bow or file.bow)
+
+
+def _exact_surface(path: Path, reading: Reading) -> Hull:
+    if (reading.up or "z").lstrip("+") != "z" or (reading.bow or "x").lstrip("+") != "x":
+        raise ShipGenError("--up and --bow are for meshes; a .nurbs surface has its own axes")
+    surface = read_nurbs(path)
+    scale = reading.scale * UNITS[reading.units or "m"]
+    net = Net(scale * surface.net.points, surface.net.seams)
+    return Hull(NetSurface(net, deviation=scale * surface.deviation))
+
+
+def _read(path: Path, reading: Reading, unstated: UnitChoice | None = None) -> Hull:
+    with naming(path):
+        if (kind := _checked_kind(path)) == "nurbs":
+            return _exact_surface(path, reading)
+        file = read_mesh(path) if kind in SURFACE_FORMATS else read_offsets(path, reading)
+        vertices, faces = file.mesh.vertices, file.mesh.faces
+        if unstated and len(faces) and not (file.units or reading.units):
+            reading = replace(reading, units=unstated(float(np.ptp(vertices, axis=0).max())))
+        hull = hull_from_mesh(vertices, faces, _settled(reading, file), file.units, file.usual_up)
+        return replace(hull, notes=(*hull.notes, *file.notes)) if file.notes else hull
 
 
 def shape_from(vertices: ArrayLike, faces: ArrayLike, **reading: Any) -> Hull:
@@ -33,51 +74,39 @@ def shape_from(vertices: ArrayLike, faces: ArrayLike, **reading: Any) -> Hull:
 
 def read_shape(path: Path | str, **reading: Any) -> Hull:
     """A hull from a mesh, a CAD file or offsets. The keywords are the fields of `Reading`."""
-    path, how = Path(path), Reading(**reading)
-    with naming(path):
-        if kind_of(path) in SURFACE_FORMATS:
-            file = read_mesh(path)
-        else:
-            file, how = MeshFile(*read_offsets(path)), replace(how, up=how.up or "z")
-        return hull_from_mesh(
-            file.mesh.vertices, file.mesh.faces, _settled(how, file), file.units, file.usual_up
-        )
+    return _read(Path(path), Reading(**reading))
 
 
-def read_any(path: Path, **reading: Any) -> HullTable | Hull:
+def read_any(path: Path, reading: Reading, unstated: UnitChoice | None = None) -> HullTable | Hull:
     """Parameters if the file holds them, and otherwise a shape."""
-    if kind_of(path) in SURFACE_FORMATS:
-        return read_shape(path, **reading)
-    try:
-        table = read_table(path)
-        # Offsets on 44 or 45 waterlines have as many columns, but no bits.
-        if len(table.errors) < len(table.hulls) or kind_of(path) == "npy":
+    with naming(path):
+        if (kind := _checked_kind(path)) in SURFACE_FORMATS:
+            return _read(path, reading, unstated)
+        try:
+            table = read_table(path)
+        except NotParameters as fault:
+            try:
+                return _read(path, reading, unstated)
+            except NotOffsets as error:
+                raise ShipGenError(f"{fault.cause}; and as offsets, {error.cause}") from error
+        if len(table.errors) < len(table.hulls) or kind == "npy":
             return table
-        fault = None
-    except ShipGenError as error:
-        if kind_of(path) == "npy" or "the header has" in str(error) or "limit" in str(error):
+        try:  # offsets on 44 or 45 waterlines have as many columns, but no sound row
+            return _read(path, reading, unstated)
+        except Unsettled:
             raise
-        fault = error
-    try:
-        return read_shape(path, **reading)
-    except ShipGenError as error:
-        if fault is None:
+        except ShipGenError:
             return table
-        raise ShipGenError(f"{fault}; and as offsets, {error.cause}") from error
 
 
 def read_scan(path: Path, reading: Reading) -> Scan:
     """A point cloud, or points spread over a surface."""
     with naming(path):
-        if kind_of(path) in SURFACE_FORMATS:
+        if _checked_kind(path) in SURFACE_FORMATS:
             file = read_mesh(path)
             mesh, units, reading = file.mesh, file.units, _settled(reading, file)
             finite = len(mesh.faces) and np.isfinite(mesh.vertices).all()
             points = mesh.sample(_SAMPLED, np.random.default_rng(0)) if finite else mesh.vertices
-        elif kind_of(path) in POINT_FORMATS:
-            points, units = read_points(path)
         else:
-            raise ShipGenError(
-                f"its name must end in .{', .'.join((*POINT_FORMATS, *SURFACE_FORMATS))}"
-            )
+            points, units = read_points(path)
         return scan(points, reading, units)

@@ -14,15 +14,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..atomic import new_file
-from ..errors import ShipGenError
+from ..errors import ShipGenError, TooLarge, naming
 from ..forms.shipd.parameters import NAMES, SHIPD_LENGTH, as_table, faults
 from ..geometry.arrays import Array
 from ..options import name_key
-from .text import check_size, number, split
+from .text import check_size, number, read_lines, split
 
 MAX_ROWS = 2_000_000
 _PREVIEW = 50  # lines that settle the separator, the header and the decimal mark
 _KEYS = [name_key(name) for name in NAMES]
+
+
+class NotParameters(ShipGenError):
+    """Nothing marks the file as a table of hull parameters, so it may be some other table."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +95,7 @@ def _layout(preview: list[list[str]]) -> tuple[_Layout, int]:
     header = next(((n, c) for n, row in enumerate(preview) if (c := _named_columns(row))), None)
     data = [row for row in preview if _is_data(row)]
     if not data:
-        raise ShipGenError("it holds no rows of numbers in UTF-8 text")
+        raise NotParameters("it holds no rows of hull parameters")
     width = Counter(map(len, data)).most_common(1)[0][0]
     text = "".join(chain.from_iterable(data))
     decimal_comma = text.count(",") > text.count(".")
@@ -102,29 +106,30 @@ def _layout(preview: list[list[str]]) -> tuple[_Layout, int]:
         return _Layout(columns, range(least, len(preview[line]) + 1), decimal_comma), line + 1
     whole = Counter(len(row) for row in data if len(row) in (44, 45))
     if not whole:
-        raise ShipGenError(f"its rows have {width} columns; a hull has 45, or 44 without LOA")
+        raise NotParameters(
+            f"its rows have {width} columns; hull parameters are 45, or 44 without LOA"
+        )
     width = 45 if whole[45] >= whole[44] else 44
     if width == 44 and all((number(row[0], decimal_comma) or 0) > 1 for row in data):
-        raise ShipGenError("its rows start with a length but have 44 columns instead of 45")
+        raise NotParameters("its rows start with a length but have 44 columns instead of 45")
     positions: list[int | None] = [*[None] * (45 - width), *range(width)]
     return _Layout(positions, range(width, width + 1), decimal_comma), preview.index(data[0])
 
 
 def _read_text(path: Path) -> HullTable:
-    with path.open(encoding="utf-8-sig", errors="replace") as stream:
-        lines = filter(None, (line.strip(" \n") for line in stream))
-        head = list(islice(lines, _PREVIEW)) or [""]
-        rows = split(chain(head, lines), _separator(head))
-        preview = list(islice(rows, _PREVIEW))
-        layout, first = _layout(preview)
-        values, errors = array("d"), {}
-        data = filter(_has_number, chain(preview[first:], rows))  # not units, nor a footnote
-        for row, cells in enumerate(islice(data, MAX_ROWS + 1)):
-            try:
-                values.extend(layout.parse(cells))
-            except ShipGenError as error:
-                values.extend([np.nan] * len(NAMES))
-                errors[row] = str(error)
+    lines = filter(None, (line.strip(" ") for line in read_lines(path)))
+    head = list(islice(lines, _PREVIEW)) or [""]
+    rows = split(chain(head, lines), _separator(head))
+    preview = list(islice(rows, _PREVIEW))
+    layout, first = _layout(preview)
+    values, errors = array("d"), {}
+    data = filter(_has_number, chain(preview[first:], rows))  # not units, nor a footnote
+    for row, cells in enumerate(islice(data, MAX_ROWS + 1)):
+        try:
+            values.extend(layout.parse(cells))
+        except ShipGenError as error:
+            values.extend([np.nan] * len(NAMES))
+            errors[row] = str(error)
     return HullTable(np.frombuffer(values).reshape(-1, len(NAMES)), errors)
 
 
@@ -142,14 +147,11 @@ def read_npy(path: Path) -> Array:
 def read_table(path: Path | str) -> HullTable:
     """Every row of a parameter file. A bad row is recorded, and does not lose the others."""
     path = Path(path)
-    try:
-        check_size(path.stat().st_size)
+    with naming(path):
         binary = path.suffix.lower() == ".npy"
         table = HullTable(as_table(read_npy(path)), {}) if binary else _read_text(path)
         if len(table.hulls) > MAX_ROWS:
-            raise ShipGenError(f"it has more than the limit of {MAX_ROWS:,} rows")
-    except (ShipGenError, csv.Error) as error:
-        raise ShipGenError(f"{path} is not a table of hull parameters: {error}") from error
+            raise TooLarge(f"it has more than the limit of {MAX_ROWS:,} rows")
     return HullTable(table.hulls, dict(sorted((faults(table.hulls) | table.errors).items())))
 
 

@@ -2,15 +2,19 @@
 
 import csv
 import gzip
+import io
+import json
 import re
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
-from ..errors import ShipGenError
-from ..reconstruct.reading import UNITS
+from ..errors import ShipGenError, TooLarge
 
 MAX_BYTES = 1_000_000_000
+TEXT_FORMATS = ("csv", "tsv", "tab", "txt", "dat", "prn")
+WORKBOOK_FORMATS = ("xlsx", "xlsm", "xls", "ods")
 
 
 def kind_of(path: Path) -> str:
@@ -20,7 +24,7 @@ def kind_of(path: Path) -> str:
 
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise ShipGenError(f"it is larger than the limit of {MAX_BYTES / 1e9:g} GB")
+        raise TooLarge(f"it is larger than the limit of {MAX_BYTES / 1e9:g} GB")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -36,8 +40,44 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def check_archive(data: bytes) -> None:
+    """Refuse a zip file that would unpack past the limit."""
+    try:
+        check_size(sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()))
+    except BadZipFile as error:
+        raise ShipGenError("it is truncated, or is not what its name says") from error
+
+
+def _sheet_text(data: bytes) -> str:
+    """A workbook's first visible sheet with a row of numbers, as tab-separated text."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for sheet in book.sheets_metadata:
+            if sheet.visible == SheetVisibleEnum.Visible:
+                rows = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
+                cells = ([" ".join(str(cell).split()) for cell in row] for row in rows)
+                lines = ["\t".join(row) for row in cells]
+                if any(line.count("\t") > 1 and _is_numeric(line) for line in lines):
+                    return "\n".join(lines)
+    except CalamineError as error:
+        raise ShipGenError(f"it is truncated, or is not a workbook ({error})") from error
+    raise ShipGenError("none of its sheets holds a table of numbers")
+
+
+def decoded(data: bytes) -> str:
+    """UTF-8, or the UTF-16 that Excel calls Unicode text."""
+    return data.decode(json.detect_encoding(data), "replace")
+
+
 def read_lines(path: Path) -> list[str]:
-    return read_bytes(path).decode("utf-8-sig", "replace").replace("\u2212", "-").splitlines()
+    """Of a text file or a workbook."""
+    data, kind = read_bytes(path), kind_of(path)
+    if kind in WORKBOOK_FORMATS and kind != "xls":
+        check_archive(data)
+    text = _sheet_text(data) if kind in WORKBOOK_FORMATS else decoded(data)
+    return text.replace("\u2212", "-").splitlines()
 
 
 def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
@@ -60,26 +100,20 @@ def number(cell: str, decimal_comma: bool) -> float | None:
         return None
 
 
+def _is_numeric(line: str) -> bool:
+    """Whether it seems a row of a table, and not a title."""
+    numbers = len(re.findall(r"\d+(?:\.\d+)?", line))
+    return numbers > max(2, len(re.findall(r"[^\W\d_]{3,}", line)))
+
+
 def dialect(lines: list[str]) -> tuple[str, bool]:
     """The separator of a narrow table, and whether its decimal mark is a comma."""
-    numeric = [
-        line.strip() for line in lines if re.fullmatch(r"[^a-df-z]*\d[^a-df-z]*", line, re.I)
-    ] or lines
+    numeric = [line.strip(" ") for line in lines if _is_numeric(line)] or lines
     text = "\n".join(numeric)
+    comma = len(re.findall(r"\d,\d", text)) > len(re.findall(r"\d\.\d", text))
     for mark in ";\t|":
         if text.count(mark) >= len(numeric):
-            return mark, text.count(",") > text.count(".")
-    if len(re.findall(r"\d +[-+]?\d", text)) >= len(numeric):
-        return " ", text.count(",") > text.count(".")
-    return ",", bool(re.search(r'"[-+]?\d+,\d', text))
-
-
-def named_units(heading: str) -> str | None:
-    """The unit of length in a title or a header, such as "x (mm)" or "offsets in ft"."""
-    words = {"millimet": "mm", "centimet": "cm", "met": "m", "feet": "ft", "inch": "in"}
-    pattern = r"(?:[(\[_]|\bin |, |: )(mm|cm|m|ft|in(?=[)\]]))\b"
-    pattern += r"|\b(millimet|centimet|met(?=re|er)|feet|inch)"
-    found = {words.get(a or b, a) for a, b in re.findall(pattern, heading.lower())} & set(UNITS)
-    if len(found) > 1:
-        raise ShipGenError(f"its headings mix units ({', '.join(sorted(found))}); give all in one")
-    return found.pop() if found else None
+            return mark, comma
+    if len(re.findall(r"\d +[-+]?\d(?!\d*/)", text)) >= len(numeric):
+        return " ", comma
+    return ",", bool(re.search(r'"[-+]?\d+,\d+"', text))

@@ -7,6 +7,7 @@ from ..options import check_options, option
 
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 DIRECTIONS = ("x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z")
+_SPAN = (1e-4, 1e6)
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,15 @@ class Reading:
     )
     scale: float = option(
         1.0, "multiplies the hull's size; the draft is after scaling", range=(1e-4, 1e4)
+    )
+    station_spacing: float | None = option(
+        None, "between numbered stations or frames of offsets, in the table's unit", range=_SPAN
+    )
+    waterline_spacing: float | None = option(
+        None, "between numbered waterlines of offsets, in the table's unit", range=_SPAN
+    )
+    deck_height: float | None = option(
+        None, "of a deck that offsets give no height, in the table's unit", range=_SPAN
     )
 
     def __post_init__(self) -> None:

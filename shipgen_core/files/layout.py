@@ -1,0 +1,210 @@
+"""How a table of offsets is laid out: which cells are stations, lines, offsets and notes."""
+
+import re
+from dataclasses import dataclass
+from itertools import zip_longest
+
+import numpy as np
+
+from ..errors import ShipGenError, TooLarge
+from .lengths import LENGTH, UNIT, parse_length, plain
+from .text import dialect, split
+
+MAX_OFFSETS = 1_000_000
+BLANKS = ("", "-", "--", "---", "—", "n/a", "na", "nan", "x", "*")
+AFT = r"\ba\.?p\b|transom|stern|\baft perp"
+FORE = r"\bf\.?p\b|\bstem|\bbow\b|\bfor\w* perp"
+STATION = r"\b(?:st[an]?s?|stations?|fr|frm|frames?|ord|ordinates?|sec|sections?|mou?lds?)(?![a-z])"
+DISTANCE = r"\bx(?![a-z])|\bdist|\bpos|\bloc|\blong|\b(?:from|of) "
+WATERLINE = r"(?<![a-z])(?:[dl]\.?)?w\.?l(?![a-z])|water ?lines?|\bz(?![a-z])"
+BUTTOCK = r"\bbutt\w*|\bbtk|^b(?= ?\d)"
+HEIGHTS = r"height|\bhts?\b|\babove\b|\bbelow\b|\bz$"
+BREADTHS = r"breadth|width|half[- ]?beam|\bh\.?/?b\b|\by$"
+CENTRELINE = r"keel|rabbet|profile|fairbody|bottom|skeg|\bcent(?:re|er) ?line|^c\.?l\b"
+_LINE = rf"{WATERLINE}|{BUTTOCK}|{CENTRELINE}|sheer|deck|chine|knuckle|gunwale|diag|^base|^bl$"
+_GROUP = rf"{HEIGHTS}|{BREADTHS}|^(?:diagonals|buttocks|water ?lines)\W*$"
+_REMARKS = r"remarks?|notes?|comments?"
+
+Rows = list[list[str]]
+
+
+class NotOffsets(ShipGenError):
+    """Nothing marks the file as a table of offsets."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the hull, or the stations' names or distances, with a cell for each station."""
+
+    group: str  # the heading or caption that it comes under
+    name: str
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Block:
+    """A table under one header, turned if need be so that its stations run across."""
+
+    stations: list[Row]  # their names, their distances, or both
+    lines: list[Row]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """All its text is plain, in the sense of `lengths.plain`."""
+
+    blocks: list[Block]
+    notes: list[str]  # titles, captions and footnotes
+    decimal_comma: bool
+
+
+def _has(pattern: str, cells: list[str]) -> int:
+    return sum(bool(re.search(pattern, cell)) for cell in cells)
+
+
+def _is_value(cell: str) -> bool:
+    return parse_length(cell, True, 16) is not None
+
+
+def _is_label(cell: str) -> bool:
+    return bool(re.search(rf"{_LINE}|{AFT}|{FORE}|^(?:{STATION}|x)?[ .=:#]*{LENGTH}$", cell))
+
+
+def _is_header(row: list[str]) -> bool:
+    filled = list(filter(None, row[1:]))
+    if len(filled) < 2 or _has(r"spac|interval|apart", row):
+        return False
+    if re.fullmatch(rf"(?:{STATION}|x)\W*(?:nos?|numbers?)?\W*", row[0]):
+        return len(filled) > 2 or not _has(r"\d", filled)
+    return sum(map(_is_label, filled)) >= max(0.7 * len(filled), 3)
+
+
+def _is_note(row: list[str]) -> bool:
+    """Text with a number or two at most, unlike a row of offsets."""
+    values = sum(map(_is_value, row))
+    worded = not (_is_value(row[0]) or _is_label(row[0]) and len(row[0]) < 12)
+    words = sum(cell not in BLANKS for cell in row) - values
+    return (
+        not (values or _has(r"^[-—]+$", row[1:]))
+        or worded
+        and bool(row[0])
+        and (len(row) < 4 or words >= values + (not _has(_LINE, row)))
+        and not (len(row) > 3 and _has(_LINE, row[:2]))
+    )
+
+
+def _starts_block(row: list[str], header: list[str]) -> bool:
+    """Whether a row among the offsets is the header of another table."""
+    repeated = row[1:] == header[1:] and not _is_value(row[0]) and not _has(_LINE, row[:1])
+    worded = sum(not _is_value(cell) and cell not in BLANKS for cell in row[2:]) > 1
+    named = re.fullmatch(rf"{STATION}\W*", row[0]) is not None
+    return _is_header(row) and (repeated or worded or named)
+
+
+def _turning(rows: np.ndarray) -> float:
+    """The share, up to a half, of the change down the columns that goes the lesser way."""
+    steps = np.diff(rows, axis=0)
+    rise, fall = np.nansum(steps.clip(min=0)), -np.nansum(steps.clip(max=0))
+    return float(min(rise, fall) / (rise + fall)) if rise + fall else 0.0
+
+
+def _stations_across(rows: Rows, heads: int) -> bool:
+    """Whether stations head the columns. The first `heads` rows are headings."""
+    top = [cell for row in rows[:heads] for cell in row[1:]]
+    side = [cell for row in rows[heads:] for cell in row[:2]]
+    stations, lines = rf"{STATION}|{AFT}|{FORE}|^x\b", rf"{_LINE}|{HEIGHTS}|{BREADTHS}"
+    evidence = _has(stations, top) + _has(lines, side) - _has(stations, side) - _has(lines, top)
+    if evidence:
+        return evidence > 0
+    if corner := re.fullmatch(r"(.+)\\.+", rows[heads - 1][0]):
+        return bool(re.search(WATERLINE, corner[1]))
+    lengths = [[parse_length(cell, True, 16) for cell in row] for row in rows[heads - 1 :]]
+    values = np.array([[one.value if one else np.nan for one in row] for row in lengths])
+    # A hull narrows towards both ends, but seldom towards both the keel and the deck.
+    down, across = _turning(values[1:, 1:]), _turning(values[1:, 1:].T)
+    if min(down, across) < 0.1 and max(down, across) > 0.2:
+        return across > down
+    return bool(np.ptp(np.nan_to_num(values[0, 1:])) > np.ptp(np.nan_to_num(values[1:, 0])))
+
+
+def _block(rows: Rows, heads: int, captions: dict[int, str]) -> Block:
+    """`captions` are the notes that stand above rows, by row."""
+    columns = [list(column) for column in zip_longest(*rows, fillvalue="")]
+    columns = [c for c in columns if any(c) and not re.fullmatch(_REMARKS, c[heads - 1])]
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    if len(rows) < heads + 2 or len(columns) < 3:
+        raise ShipGenError("it needs three stations and two waterlines")
+    if _stations_across(rows, heads):
+        first = next(n for n, cell in enumerate(rows[heads - 1]) if n and cell)
+        rows = [row for row in rows if any(row[first:]) or any(row[:first])]
+    else:
+        rows, first, captions = columns, heads, {0: captions.get(0, "")}
+    stations: list[Row] = []
+    lines: list[Row] = []
+    group = ""
+    for index, row in enumerate(rows):
+        labels = list(filter(None, row[:first]))
+        for text in (captions.get(index, ""), *row[: first - 1], row[first - 1] * (index == 0)):
+            if re.search(_GROUP, text):
+                group = text
+        name = " ".join(label for label in labels if label != group or index == 0)
+        placing = re.search(rf"{DISTANCE}|{STATION}", name) and not re.search(_LINE, name)
+        if not any(row[first:]) and not _is_label(name):
+            group = name if re.search(_GROUP, name) else group
+        elif not stations or placing and not lines:
+            stations.append(Row("", name, row[first:]))
+        else:
+            lines.append(Row(group, name, row[first:]))
+    return Block(stations, lines)
+
+
+def _is_subheading(row: list[str]) -> bool:
+    """A second row of headings, such as units, or "height" under "deck"."""
+    filled = list(filter(None, row[1:]))
+    pattern = rf"{HEIGHTS}|{BREADTHS}|^[(\[]?{UNIT}[)\]]?$"
+    return len(filled) > 1 and _has(pattern, filled) == len(filled)
+
+
+def _spread(row: list[str]) -> list[str]:
+    """Headings of merged cells, repeated over the blanks that follow them."""
+    return [cell or next(filter(None, row[n:0:-1]), "") for n, cell in enumerate(row)]
+
+
+def read_layout(lines: list[str]) -> Layout:
+    separator, comma = dialect(lines[:60])
+    rows = [list(map(plain, row)) for row in split((n.strip(" ") for n in lines), separator)]
+    if sum(map(len, rows)) > MAX_OFFSETS:
+        raise TooLarge(f"it has more than the limit of {MAX_OFFSETS:,} offsets")
+    margin = min((next((n for n, cell in enumerate(row) if cell), 0) for row in rows), default=0)
+    rows = [row[margin:] for row in rows]
+    tables: list[tuple[Rows, list[int], dict[int, str]]] = []
+    notes: list[str] = []
+    caption = ""
+    for index, row in enumerate(rows):
+        table, heads, captions = tables[-1] if tables else ([], [0], {})
+        headed = _starts_block(row, table[heads[0] - 1]) if tables else _is_header(row)
+        if tables and len(table) == heads[0] and _is_subheading(row):
+            table[-1] = _spread(table[-1] + [""] * (len(row) - len(table[-1])))
+            table.append(row)
+            heads[0] += 1
+        elif headed and not _is_subheading(row):
+            above = rows[index - 1] if index else []
+            grouped = _has(f"{HEIGHTS}|{BREADTHS}|{BUTTOCK}|{WATERLINE}|deck", above[1:])
+            table = [above, row] if grouped and caption and not _has(r"\d", above) else [row]
+            tables.append((table, [len(table)], {0: caption}))
+            caption = ""
+        elif not tables or _is_note(row):
+            caption = " ".join(filter(None, row))
+            notes.append(caption)
+        else:
+            if separator == " " and len(row) < len(table[-1]):
+                raise ShipGenError(
+                    f"the row at {row[0][:40]} is short of cells", "mark each blank with a dash"
+                )
+            captions[len(table)] = caption
+            caption = ""
+            table.append(row)
+    if not tables:
+        raise NotOffsets("it has no row of waterlines or stations above its numbers")
+    blocks = [_block(table, heads[0], captions) for table, heads, captions in tables]
+    return Layout(blocks, notes, comma)
