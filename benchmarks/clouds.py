@@ -17,7 +17,7 @@ from shipgen_core.geometry.solid import solid
 from shipgen_core.learn.gan.explore import shape_of
 from shipgen_core.learn.gan.model import cloud_model
 from shipgen_core.learn.gan.networks import LATENT
-from shipgen_core.learn.improve.trials import in_water
+from shipgen_core.learn.improve.trials import underwater_part
 from shipgen_core.learn.train.examples import mesh_files
 from shipgen_core.reconstruct.reading import OUR_AXES
 
@@ -78,7 +78,7 @@ def quality(training, held, *models):
         shapes = [shape_of(model, o, 1) for o in model.outputs(rng.standard_normal((500, LATENT)))]
         for shape in shapes:
             try:
-                twins += len(in_water(shape, model.kind == "hull")[0].hulls()) > 1
+                twins += len(underwater_part(shape, model.kind == "hull")[0].hulls()) > 1
                 valid += 1
             except shipgen.ShipGenError:
                 pass

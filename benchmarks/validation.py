@@ -21,7 +21,7 @@ from shipgen_core.analysis.condition import Condition
 from shipgen_core.batches import spread
 from shipgen_core.jobs import finish
 from shipgen_core.learn.improve.learners import learner_of
-from shipgen_core.learn.improve.trials import Terms, trial
+from shipgen_core.learn.improve.trials import DesignCondition, score
 
 CHECKED = 20
 
@@ -37,7 +37,7 @@ def gain(run):
     """On the first designs of each round, which are as random as any, and not its best."""
     run = Path(run).absolute()
     terms, learner = (
-        Terms(**json.loads((run / "terms.json").read_bytes())),
+        DesignCondition(**json.loads((run / "terms.json").read_bytes())),
         learner_of(run / "model.npz"),
     )
     folders = sorted(run.glob("round-*"), key=lambda folder: int(folder.name[6:]))
@@ -45,8 +45,8 @@ def gain(run):
         np.load(folder / "designs.npz")["designs"][:CHECKED] for folder in (folders[0], folders[-1])
     ]
     designs = list(map(learner.design, np.vstack(rows)))
-    fast = np.array([trial(terms, None, design).get("drag", np.nan) for design in designs])
-    outcomes = dict(spread(partial(trial, terms, (Flow("quick"), run / "checked")), designs))
+    fast = np.array([score(terms, None, design).get("drag", np.nan) for design in designs])
+    outcomes = dict(spread(partial(score, terms, (Flow("quick"), run / "checked")), designs))
     slow = np.array([outcomes[n].get("drag", np.nan) for n in range(len(designs))])
     print(*(o["error"] for o in outcomes.values() if "error" in o), sep="\n")
     valid, last = np.isfinite(fast + slow), np.arange(len(designs)) >= CHECKED

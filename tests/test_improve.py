@@ -19,29 +19,31 @@ from shipgen_core.analysis.hydrostatics import volume
 from shipgen_core.batches import Workers, spread
 from shipgen_core.geometry.sphere import SphereSurface
 from shipgen_core.learn.improve.rounds import z_test
-from shipgen_core.learn.improve.trials import Terms, diversity, sized, trial
+from shipgen_core.learn.improve.trials import DesignCondition, diversity, rescaled, score
 from shipgen_core.learn.train.dataset import Recipe, load_dataset, make_dataset
 
-TERMS = Terms(afloat=True, length=80, draft=4, volume=2500, speed=8, waves=True)
+CONDITION = DesignCondition(afloat=True, length=80, draft=4, volume=2500, speed=8, waves=True)
 
 
 def test_shrinking_or_thinning_earns_nothing():
     (sample,) = core.sample_clouds(1, seed=0)
     scales = ([1, 1, 1], [0.5, 0.5, 0.5], [1, 0.5, 1], [1, 1, 0.3])
     designs = [SphereSurface(sample.surface.vertices * scale) for scale in scales]
-    drags = [trial(TERMS, None, design)["drag"] for design in designs]
+    drags = [score(CONDITION, None, design)["drag"] for design in designs]
     assert drags == approx([drags[0]] * 4, rel=2e-3)
-    assert volume(sized(designs[2], TERMS)[0]) == approx(2500)
+    assert volume(rescaled(designs[2], CONDITION)[0]) == approx(2500)
 
 
 def test_the_score_is_the_evaluators_own_drag(ship):
     (e,) = core.evaluate(ship, speeds=[7.2, 8, 8.8])
-    own = Terms(True, e.length, e.draft, e.volume, 8, True)
-    assert trial(own, None, ship)["drag"] == approx(np.mean([r.total for r in e.resistance]), 1e-4)
+    own = DesignCondition(True, e.length, e.draft, e.volume, 8, True)
+    assert score(own, None, ship)["drag"] == approx(np.mean([r.total for r in e.resistance]), 1e-4)
 
 
 def test_diversity_is_the_share_of_volume_not_in_common(hull):
-    wide, narrow = (sized(hull(), Terms(True, 10, 1, size, 1, True))[0] for size in (10, 5))
+    wide, narrow = (
+        rescaled(hull(), DesignCondition(True, 10, 1, size, 1, True))[0] for size in (10, 5)
+    )
     assert diversity([wide, wide]) == 0
     assert diversity([wide, narrow]) == approx(1 / 3, rel=0.03)
 
@@ -96,7 +98,7 @@ def test_a_killed_local_worker_is_an_error_and_not_a_hang():
 def test_a_cluster_outlives_one_of_its_workers(tmp_path):
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     designs = [each.surface for each in core.sample_clouds(40, seed=0)]
-    evaluate = partial(trial, TERMS, None)
+    evaluate = partial(score, CONDITION, None)
     with LocalCluster(n_workers=2, scheduler_port=0, **options) as cluster:
         workers, found = Workers(cluster=cluster.scheduler_address), {}
         for number, outcome in spread(evaluate, designs, workers):

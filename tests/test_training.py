@@ -9,8 +9,8 @@ from shipgen_core.analysis.scores import LABELS
 from shipgen_core.forms.shipd.checks import passes
 from shipgen_core.jobs import finish
 from shipgen_core.learn.train import checkpoint, fit
-from shipgen_core.learn.train.breeding import breed
 from shipgen_core.learn.train.dataset import Recipe, draw, load_dataset, make_dataset
+from shipgen_core.learn.train.evolution import evolve
 from shipgen_core.learn.train.plans import Training
 
 RECIPE = Recipe("fair", 2100, 1)  # two shards
@@ -40,8 +40,8 @@ def test_ship_d_recipe_draws_like_the_published_set(reference):
     assert (np.abs(hulls[:, 1:].mean(0) - published.mean(0)) < 0.15 * published.std(0)).all()
 
 
-def test_breeding_lowers_drag():
-    hulls, labels = breed(400, 0, np.random.default_rng(0))
+def test_evolution_lowers_drag():
+    hulls, labels = evolve(400, 0, np.random.default_rng(0))
     drag = labels[:, LABELS.index("specific_drag")]
     assert passes(hulls, "fair").all() and drag[-100:].mean() < drag[:50].mean() - 0.1
 

@@ -78,17 +78,15 @@ def conditional_model(data, rejects, steps, rng):
 
     from shipgen_core.learn.train.checkpoint import Checkpoint
     from shipgen_core.learn.train.descent import descend, trainable
-    from shipgen_core.learn.train.lessons import Examples, denoising
+    from shipgen_core.learn.train.tasks import Examples, denoising
 
     normaliser = Normaliser.fit(data, relative=False)
-    lessons = [denoising(Examples(part, normaliser, rng)) for part in (data, rejects)]
+    tasks = [denoising(Examples(part, normaliser, rng)) for part in (data, rejects)]
     start = initial_weights(160, 192, 5, WIDTH, rng)
     start["level"] = np.vstack([start["level"], 0.3 * rng.standard_normal((1, 160), "f4")])
 
     def loss(weights, rng):
-        batches = [
-            lesson.batch(size, rng) for lesson, size in zip(lessons, (192, 128), strict=True)
-        ]
+        batches = [task.batch(size, rng) for task, size in zip(tasks, (192, 128), strict=True)]
         noised, angles, targets = map(
             np.concatenate, zip(*(vars(b).values() for b in batches), strict=True)
         )

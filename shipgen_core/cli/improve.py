@@ -33,11 +33,11 @@ def run(arguments: argparse.Namespace) -> int:
     from ..learn.improve.rounds import OURS, describe, records, tables
 
     with result_folder(arguments.out, OURS, overwrite=True) as out:
-        terms, rounds = watch(improve(arguments.model, out, loop, flow, workers))
+        condition, rounds = watch(improve(arguments.model, out, loop, flow, workers))
     report_renamed(out)
     if arguments.json:
         print(json.dumps(records(rounds)))
     else:
-        print(describe(terms), *map(table, tables(rounds)), sep="\n\n")
+        print(describe(condition), *map(table, tables(rounds)), sep="\n\n")
         print(f"\nWrote {arguments.out / 'model.npz'}; open {arguments.out / 'report.html'}")
     return 0

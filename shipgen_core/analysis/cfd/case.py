@@ -84,14 +84,16 @@ def _words(values: Array) -> str:
 
 def case_files(body: Body, flow: Flow) -> tuple[dict[str, str], float]:
     """The text of each file by its name, and the factor by which to stretch the mesh along x."""
-    points, preset = _placed(body, flow.angle), PRESETS[flow.preset]
+    points = _placed(body, flow.angle)
+    preset = PRESETS[flow.preset]
     afloat = body.waterline is not None
     wet = points[points[:, 2] <= 0] if afloat and (points[:, 2] <= 0).any() else points
     # Flow changes slowly along a slender body, so cells that are long that way lose little.
     stretch = float(np.clip(0.4 / np.ptp(wet[:, 1:], axis=0).max(), 1, _MOST_STRETCH))
     size = np.sqrt(0.5 * body.wetted_area / body.length**2 / preset.faces / stretch)
     level = max(round(np.log2(_COARSEST / size)), 2)
-    squeeze, cell = np.array([1 / stretch, 1, 1]), size * 2**level
+    squeeze = np.array([1 / stretch, 1, 1])
+    cell = size * 2**level  # of the background mesh
 
     reach = np.array([[_ASTERN, _ABEAM, _ABEAM], [_AHEAD, _ABEAM, _ABEAM]]) * [[-1], [1]]
     bounds = np.array([points.min(axis=0), points.max(axis=0)])
@@ -105,8 +107,8 @@ def case_files(body: Body, flow: Flow) -> tuple[dict[str, str], float]:
     far = max(0.025, 6 * size)
     shells = [2.5 * size, far, *(far + 0.9 * size * 2 ** (n + 1) for n in range(2, level))]
 
-    shear = np.sqrt(0.5 * friction_coefficient(np.array(flow.reynolds)))
-    first = min(_WALL_UNITS / (shear * flow.reynolds), 0.4 * size)
+    friction_velocity = np.sqrt(0.5 * friction_coefficient(np.array(flow.reynolds)))
+    first_layer = min(_WALL_UNITS / (friction_velocity * flow.reynolds), 0.4 * size)
     sides = ("aft", "starboard", "bottom", "fore", "port", "top")
     values = dict(zip(sides, _words(cell * box.ravel()).split(), strict=True)) | {
         "cells": _words(box[1] - box[0]),
@@ -117,9 +119,9 @@ def case_files(body: Body, flow: Flow) -> tuple[dict[str, str], float]:
         "level": level,
         "coarser": level - 1,
         "shells": " ".join(f"({depth:.6g} {level - n})" for n, depth in enumerate(shells)),
-        "layers": 1 + round(np.log(0.45 * size / first) / np.log(_GROWTH)),
-        "first": f"{first:.6g}",
-        "thinnest": f"{0.5 * first:.6g}",
+        "layers": 1 + round(np.log(0.45 * size / first_layer) / np.log(_GROWTH)),
+        "first": f"{first_layer:.6g}",
+        "thinnest": f"{0.5 * first_layer:.6g}",
         "growth": _GROWTH,
         "viscosity": f"{1 / flow.reynolds:.6g}",
         "iterations": preset.iterations,

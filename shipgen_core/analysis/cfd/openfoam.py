@@ -36,7 +36,8 @@ def find() -> tuple[Path, dict[str, str]]:
     solver = shutil.which("simpleFoam", path=Path(home, "bin") if home else None)
     if not solver:
         raise MachineFault(f"SHIPGEN_OPENFOAM is {home}, but {INSTALL}" if home else INSTALL)
-    programs, environment = Path(solver).absolute().parent, dict(os.environ)
+    programs = Path(solver).absolute().parent
+    environment = dict(os.environ)
     for project in (programs.parent, programs.parent / "share/openfoam"):  # conda's, Debian's
         if (project / "etc/controlDict").exists():
             environment["WM_PROJECT_DIR"] = str(project)

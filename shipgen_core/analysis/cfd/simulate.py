@@ -22,7 +22,7 @@ from .openfoam import Failed, log_of
 
 FORMAT = 1
 _RESULT = "result.json"
-_MOST_ASKEW = 88.0  # degrees of non-orthogonality
+_MOST_NON_ORTHOGONALITY = 88.0  # degrees
 _AREA = (0.9, 1.1)  # the mesh's wetted area, over the body's
 
 
@@ -47,15 +47,17 @@ def _mesh_quality(case: Path, area: float) -> tuple[int, float]:
     """The cells and their worst non-orthogonality, if the mesh is fit to solve on."""
     log = log_of(case, "checkMesh")
     cells = re.search(r"cells:\s+(\d+)", log)
-    askew = re.search(r"non-orthogonality Max: (\S+)", log)
-    if not cells or not askew or "negative cell volume" in log or "Open cells found" in log:
+    angle = re.search(r"non-orthogonality Max: (\S+)", log)
+    if not cells or not angle or "negative cell volume" in log or "Open cells found" in log:
         raise Failed("the mesh has broken cells")
-    if float(askew[1]) > _MOST_ASKEW:
-        raise Failed(f"the mesh has faces {float(askew[1]):.0f}° from orthogonal")
+    non_orthogonality = float(angle[1])
+    if non_orthogonality > _MOST_NON_ORTHOGONALITY:
+        raise Failed(f"the mesh has faces {non_orthogonality:.0f}° from orthogonal")
     meshed = re.search(r"total area\s*=\s*(\S+)", log_of(case, "postProcess"))
-    if not _AREA[0] < (share := float(meshed[1]) / area if meshed else 0) < _AREA[1]:
+    share = float(meshed[1]) / area if meshed else 0
+    if not _AREA[0] < share < _AREA[1]:
         raise Failed(f"the mesh has {share:.0%} of the wetted area: it leaks, or is too coarse")
-    return int(cells[1]), float(askew[1])
+    return int(cells[1]), non_orthogonality
 
 
 def _forces(case: Path) -> np.ndarray:
@@ -65,7 +67,8 @@ def _forces(case: Path) -> np.ndarray:
 
 
 def _solve(case: Path, body: Body, flow: Flow, stretch: float) -> Job[Simulation]:
-    deadline, preset = time.monotonic() + flow.time_limit, PRESETS[flow.preset]
+    deadline = time.monotonic() + flow.time_limit
+    preset = PRESETS[flow.preset]
     steps = (
         ("blockMesh",),
         ("snappyHexMesh", "-overwrite"),
@@ -78,14 +81,16 @@ def _solve(case: Path, body: Body, flow: Flow, stretch: float) -> Job[Simulation
         with closing(openfoam.run(case, deadline, *step)) as running:
             yield from (Progress("Meshing", done, len(steps)) for _ in running)
     area = body.wetted_area / body.length**2 / (1 + body.symmetric)
-    cells, askew = _mesh_quality(case, area)
+    cells, non_orthogonality = _mesh_quality(case, area)
     with closing(openfoam.run(case, deadline, "simpleFoam")) as running:
         for _ in running:
             solved = log_of(case, "simpleFoam").count("\nTime = ")
             yield Progress("Solving", solved, preset.iterations)
 
-    tenth, coefficients = preset.iterations // 10, _forces(case) / (0.5 * area)
-    before, last = coefficients[-2 * tenth : -tenth].mean(0), coefficients[-tenth:].mean(0)
+    tenth = preset.iterations // 10
+    coefficients = _forces(case) / (0.5 * area)
+    before = coefficients[-2 * tenth : -tenth].mean(0)
+    last = coefficients[-tenth:].mean(0)
     drag, pressure, friction = (-last[:, 0]).tolist()
     drift = abs(before[0, 0] / last[0, 0] - 1)
     if not drag > 0 or not drift < preset.drift:
@@ -99,7 +104,7 @@ def _solve(case: Path, body: Body, flow: Flow, stretch: float) -> Job[Simulation
         wetted_area=body.wetted_area,
         reynolds=flow.reynolds,
         cells=cells,
-        non_orthogonality=askew,
+        non_orthogonality=non_orthogonality,
         drift=float(drift),
     )
 

@@ -9,6 +9,7 @@ import numpy as np
 from ...archives import read_arrays
 from ...design.propose import raw_vectors
 from ...design.request import Request
+from ...forms.hulls import HullLike
 from ...forms.shipd.parameters import HIGH, LOW
 from ...geometry.arrays import Array
 from ...jobs import Job
@@ -18,16 +19,15 @@ from ..gan.constructor import morph
 from ..gan.explore import shape_of
 from ..gan.model import CloudModel, cloud_model
 from ..gan.networks import LATENT
-from ..train import lessons
+from ..train import tasks
 from ..train.checkpoint import Checkpoint
 from ..train.cloud_model import raw_outputs
-from ..train.fit import teach
-from ..train.gan import contest
-from ..train.plans import CONTESTS, Plan
-from .trials import Design
+from ..train.fit import train_network
+from ..train.gan import train_gan
+from ..train.plans import GAN_PLANS, Plan
 
 _RETRAINING = 0.15  # of a GAN's steps
-_REHEARSED = 4000  # a diffusion model keeps no data, so so many of its own samples stand in
+_STAND_INS = 4000  # a diffusion model keeps no data, so so many of its own samples stand in
 
 
 class Learner(Protocol):
@@ -39,8 +39,8 @@ class Learner(Protocol):
     def length(self) -> float: ...
     def training_set(self) -> Job[Array]: ...
     def propose(self, count: int, seed: int) -> Job[Array]: ...
-    def design(self, row: Array) -> Design: ...
-    def traits(self, rows: Array) -> Array: ...  # in which like designs are close
+    def design(self, row: Array) -> HullLike: ...
+    def features(self, rows: Array) -> Array: ...  # in which like designs are close
     def retrain(self, rows: Array, effort: float, seed: int) -> Job["Learner"]: ...
     def save(self, stream: IO[bytes]) -> None: ...
 
@@ -61,23 +61,25 @@ class Gan:
         yield from ()
         if not self.model.raw:
             return self.model.known
-        forms, rng = self.model.constructor.decode(self.model.known), np.random.default_rng(0)
+        forms = self.model.constructor.decode(self.model.known)
+        rng = np.random.default_rng(0)
         return raw_outputs(np.array([morph(f, 1).mesh().sample(POINTS, rng) for f in forms]))
 
     def propose(self, count: int, seed: int) -> Job[Array]:
         yield from ()
         return self.model.outputs(np.random.default_rng(seed).standard_normal((count, LATENT)))
 
-    def design(self, row: Array) -> Design:
+    def design(self, row: Array) -> HullLike:
         return shape_of(self.model, row, self.length)
 
-    def traits(self, rows: Array) -> Array:
+    def features(self, rows: Array) -> Array:
         return self.model.codes(rows)
 
     def retrain(self, rows: Array, effort: float, seed: int) -> Job[Learner]:
-        model, plan = self.model, CONTESTS[self.model.recipe["name"]]
+        model = self.model
+        plan = GAN_PLANS[self.model.recipe["name"]]
         steps = plan.steps(len(rows), effort * (1 if plan.raw else _RETRAINING))
-        generator, discriminator = yield from contest(
+        generator, discriminator = yield from train_gan(
             (model.generator, model.discriminator),
             rows,
             model.constructor,
@@ -96,29 +98,30 @@ class Gan:
 @dataclass(frozen=True)
 class Diffusion:
     model: Model
-    afloat, length = True, 100.0
+    afloat = True
+    length = 100.0
 
     def training_set(self) -> Job[Array]:
-        return self.propose(_REHEARSED, 0)
+        return self.propose(_STAND_INS, 0)
 
     def propose(self, count: int, seed: int) -> Job[Array]:
         request = Request(count, seed=seed, space=self.model.space, favour={}, gm=None)
         return raw_vectors(request, self.model)
 
-    def design(self, row: Array) -> Design:
+    def design(self, row: Array) -> HullLike:
         return np.append(self.length, row[1:])
 
-    def traits(self, rows: Array) -> Array:
+    def features(self, rows: Array) -> Array:
         return rows / (HIGH - LOW + 1e-9)
 
     def retrain(self, rows: Array, effort: float, seed: int) -> Job[Learner]:
-        examples = lessons.Examples(rows, self.model.normaliser, np.random.default_rng(seed))
+        examples = tasks.Examples(rows, self.model.normaliser, np.random.default_rng(seed))
         plan = Plan(0, 0, 0, steps=max(round(600 * effort), 1), batch=256, rate=4e-4)
-        denoiser = yield from teach(
+        denoiser = yield from train_network(
             "denoiser",
             self.model.denoiser,
             plan,
-            lessons.denoising(examples),
+            tasks.denoising(examples),
             seed,
             Checkpoint(None, {}),
         )

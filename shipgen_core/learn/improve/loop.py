@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -19,22 +20,25 @@ from ...atomic import new_file
 from ...batches import LOCAL, Workers
 from ...errors import ShipGenError
 from ...files.folders import ResultFolder
+from ...forms.hulls import HullLike
 from ...geometry.arrays import Array, Indices
 from ...jobs import Job, Progress, staged
 from .journal import Outcomes, evaluated
 from .learners import Learner, learner_of
 from .rounds import Round, write_results
 from .settings import Loop
-from .trials import Design, Terms, diversity, in_water, sized, trial
+from .trials import DesignCondition, diversity, rescaled, score, underwater_part
 
 FORMAT = 1
 _MANIFEST = "improve.json"
 _FROUDE = 0.28
-_SIZED, _COMPARED = 100, 400  # designs of a round that show its usual size, and its diversity
+_MEASURED = 100  # designs of the first round that show its usual size
+_COMPARED = 400  # designs of a round that show its diversity
+_SHOWN = 8  # the best of a round, in its report
 _SHORTLIST = 1.5  # screened designs for each one that is kept
 
 
-def _claim(folder: Path, learner: Learner, loop: Loop, flow: Flow) -> None:
+def _start_or_resume(folder: Path, learner: Learner, loop: Loop, flow: Flow) -> None:
     """Start a run in a new folder, or make sure that the one there is this one."""
     learner.save(weights := io.BytesIO())
     arrays = np.load(io.BytesIO(weights.getvalue()))
@@ -55,72 +59,81 @@ def _claim(folder: Path, learner: Learner, loop: Loop, flow: Flow) -> None:
             stream.write(json.dumps(about, indent=1).encode())
 
 
-def _terms(designs: list[Design], learner: Learner, loop: Loop) -> Terms:
-    sizes, length = [], loop.length or learner.length
-    for design in designs[:_SIZED]:
+def _design_condition(designs: list[HullLike], learner: Learner, loop: Loop) -> DesignCondition:
+    """What `loop` does not fix is the median of these designs."""
+    length = loop.length or learner.length
+    sizes = []
+    for design in designs[:_MEASURED]:
         try:
-            wet, own = in_water(design, learner.afloat)
+            wet, own_length = underwater_part(design, learner.afloat)
         except ShipGenError:
             continue
-        sizes.append([wet.edges[-1] * length / own, volume(wet) * (length / own) ** 3])
+        scale = length / own_length
+        sizes.append([wet.edges[-1] * scale, volume(wet) * scale**3])
     if not sizes:
         raise ShipGenError("the model gives no design that can be evaluated; train it longer")
     draft, displaced = (float(f"{median:.3g}") for median in np.median(sizes, axis=0))
     speed = loop.speed or _FROUDE * (GRAVITY * length) ** 0.5
-    given = loop.draft or draft, loop.volume or displaced
-    return Terms(learner.afloat, float(length), *given, speed, loop.drag == "total")
+    return DesignCondition(
+        afloat=learner.afloat,
+        length=float(length),
+        draft=loop.draft or draft,
+        volume=loop.volume or displaced,
+        speed=speed,
+        waves=loop.drag == "total",
+    )
 
 
-def _niches(traits: Array, count: int) -> Indices:
+def _niches(features: Array, count: int) -> Indices:
     """Each design's cluster, by k-means."""
-    centres = kmeans(traits.astype(float), min(count, len(traits)), iter=3, seed=0)[0]
-    return vq(traits, centres)[0]
+    centres = kmeans(features.astype(float), min(count, len(features)), iter=3, seed=0)[0]
+    return vq(features, centres)[0]
 
 
-def _best(outcomes: Outcomes, niches: Indices, count: int) -> list[int]:
+def _select(outcomes: Outcomes, niches: Indices, count: int) -> list[int]:
     """So many valid designs, best first: about the same share of the best in each niche."""
     ranked = sorted(
         (n for n in outcomes if "drag" in outcomes[n]), key=lambda n: outcomes[n]["drag"]
     )
-    own, standing = niches[ranked], np.zeros(len(ranked))
-    for niche in set(own):
-        standing[own == niche] = np.linspace(0, 1, (own == niche).sum() + 2)[1:-1]
-    return [ranked[place] for place in sorted(standing.argsort(kind="stable")[:count])]
+    niche_of = niches[ranked]
+    quantiles = np.zeros(len(ranked))  # of each design within its niche
+    for niche in set(niche_of):
+        members = niche_of == niche
+        quantiles[members] = np.linspace(0, 1, members.sum() + 2)[1:-1]
+    return [ranked[place] for place in sorted(quantiles.argsort(kind="stable")[:count])]
 
 
-def _judge(
+def _evaluate_round(
     folder: Path,
-    designs: list[Design],
+    designs: list[HullLike],
     niches: Indices,
-    terms: Terms,
+    condition: DesignCondition,
     loop: Loop,
     flow: Flow,
     workers: Workers,
 ) -> Job[Round]:
-    fast, simulated = partial(trial, terms, None), partial(trial, terms, (flow, folder / "cases"))
-    first, kept = (
-        "cfd" if loop.evaluator == "cfd" else "fast",
-        max(round(loop.keep * loop.count), 1),
-    )
-    evaluate = simulated if first == "cfd" else fast
-    outcomes = yield from evaluated(
-        folder / f"{first}.jsonl", evaluate, dict(enumerate(designs)), workers, flow.time_limit
-    )
-    best = _best(outcomes, niches, kept)
+    """Score the designs, and select those that join the training set."""
+
+    def scored(evaluator: str, numbers: Iterable[int]) -> Job[Outcomes]:
+        cfd = (flow, folder / "cases") if evaluator == "cfd" else None
+        journal = folder / f"{evaluator}.jsonl"
+        chosen = {number: designs[number] for number in numbers}
+        return evaluated(journal, partial(score, condition, cfd), chosen, workers, flow.time_limit)
+
+    kept = max(round(loop.keep * loop.count), 1)
+    outcomes = yield from scored("cfd" if loop.evaluator == "cfd" else "fast", range(len(designs)))
+    best = _select(outcomes, niches, kept)
     if loop.evaluator == "screened":
-        shortlist = {n: designs[n] for n in _best(outcomes, niches, round(_SHORTLIST * kept))}
-        checked = yield from evaluated(
-            folder / "cfd.jsonl", simulated, shortlist, workers, flow.time_limit
-        )
+        checked = yield from scored("cfd", _select(outcomes, niches, round(_SHORTLIST * kept)))
         outcomes |= {n: outcome for n, outcome in checked.items() if "error" in outcome}
-        best = _best(checked, niches, kept)
+        best = _select(checked, niches, kept)
     if not best:
         reason = next(outcome["error"] for outcome in outcomes.values() if "error" in outcome)
         raise ShipGenError(f"no design in {folder} is valid; the first: {reason}")
     yield Progress("Measuring diversity", 0, 1)
     valid = [n for n in outcomes if "drag" in outcomes[n]]
-    varied = diversity([sized(designs[n], terms)[0] for n in valid[:_COMPARED]])
-    return Round(outcomes, best, varied, [designs[n] for n in best[:8]])
+    varied = diversity([rescaled(designs[n], condition)[0] for n in valid[:_COMPARED]])
+    return Round(outcomes, best, varied, [designs[n] for n in best[:_SHOWN]])
 
 
 def _proposals(path: Path, learner: Learner, count: int, seed: int) -> Job[Array]:
@@ -133,35 +146,37 @@ def _proposals(path: Path, learner: Learner, count: int, seed: int) -> Job[Array
 
 def improve(
     model: Path | str, out: ResultFolder, loop: Loop, flow: Flow, workers: Workers = LOCAL
-) -> Job[tuple[Terms, list[Round]]]:
+) -> Job[tuple[DesignCondition, list[Round]]]:
     """Run the rounds that `out` still lacks. The result does not depend on interruptions."""
-    learner, rounds, folder = learner_of(model), list[Round](), out.path.absolute()
+    learner = learner_of(model)
+    folder = out.path.absolute()
     if loop.evaluator != "fast" and not workers.cluster:
         openfoam.find()
     if flow.angle and (learner.afloat or loop.evaluator == "fast"):
         raise ShipGenError("an angle of attack needs a model of bodies, and OpenFOAM to evaluate")
-    _claim(folder, learner, loop, flow)
+    _start_or_resume(folder, learner, loop, flow)
     training = np.array((yield from learner.training_set()))
     rows = training[:0]
+    rounds: list[Round] = []
     for number in range(loop.rounds):
-        here, rng = folder / f"round-{number + 1}", np.random.default_rng([loop.seed, number])
-        seeds = rng.integers(2**32, size=2).tolist()
+        here = folder / f"round-{number + 1}"
+        rng = np.random.default_rng([loop.seed, number])
+        training_seed, sampling_seed = rng.integers(2**32, size=2).tolist()
         if rounds:
             size = max(round(loop.replace * len(training)), 1)
             slots = rng.choice(len(training), size, replace=False)
             training[slots] = rows[np.resize(rounds[-1].kept, size)]
             if not (here / "model.npz").exists():
-                retrained = yield from learner.retrain(training, loop.effort, seeds[0])
+                retrained = yield from learner.retrain(training, loop.effort, training_seed)
                 with new_file(here / "model.npz") as stream:
                     retrained.save(stream)
             learner = learner_of(here / "model.npz")
-        rows = yield from _proposals(here / "designs.npz", learner, loop.count, seeds[1])
+        rows = yield from _proposals(here / "designs.npz", learner, loop.count, sampling_seed)
         designs = list(map(learner.design, rows))
         if not rounds:
-            terms = _terms(designs, learner, loop)
-        judging = _judge(
-            here, designs, _niches(learner.traits(rows), loop.niches), terms, loop, flow, workers
-        )
-        rounds.append((yield from staged(judging, f"Round {number + 1}", 0, 1, 1)))
-    write_results(out, terms, rounds, learner)
-    return terms, rounds
+            condition = _design_condition(designs, learner, loop)
+        niches = _niches(learner.features(rows), loop.niches)
+        scoring = _evaluate_round(here, designs, niches, condition, loop, flow, workers)
+        rounds.append((yield from staged(scoring, f"Round {number + 1}", 0, 1, 1)))
+    write_results(out, condition, rounds, learner)
+    return condition, rounds

@@ -14,14 +14,16 @@ import numpy as np
 from ...analysis.water import KNOT
 from ...files.folders import ResultFolder
 from ...files.geometry import write_triangles
+from ...forms.hulls import HullLike
 from ...geometry.arrays import Array
+from ...geometry.mesh import Mesh
 from ...report import plots
 from ...report.gallery import gallery
 from ...report.page import html_table, page, paragraph
 from ...report.summary import Table, figure
 from .journal import Outcomes
 from .learners import Learner
-from .trials import Design, Terms, sized_mesh
+from .trials import DesignCondition, rescaled_mesh
 
 OURS = re.compile(r"best-\d\.stl|model\.npz|terms\.json|rounds\.csv|report\.html")
 
@@ -31,7 +33,7 @@ class Round:
     outcomes: Outcomes
     kept: list[int]  # the designs that join the training set, best first
     diversity: float
-    best: list[Design]
+    best: list[HullLike]
 
     @property
     def drags(self) -> Array:
@@ -40,7 +42,7 @@ class Round:
 
 
 def z_test(before: Array, after: Array) -> tuple[float, float]:
-    """z of the change in the mean, and its two-sided p."""
+    """Welch's z of the change in the mean, and its two-sided p."""
     error = math.sqrt(sum(sample.var() / max(len(sample) - 1, 1) for sample in (before, after)))
     z = float(after.mean() - before.mean()) / error if error else 0.0
     return z, math.erfc(abs(z) / math.sqrt(2))
@@ -95,45 +97,49 @@ def tables(rounds: list[Round]) -> list[Table]:
     return [figures, tests][: min(len(rounds), 2)]
 
 
-def describe(terms: Terms) -> str:
+def describe(condition: DesignCondition) -> str:
+    height = "in draft" if condition.afloat else "high"
+    drag = "total" if condition.waves and condition.afloat else "viscous"
     return (
-        f"Every design is {figure(terms.length)} m long, {figure(terms.draft)} m "
-        f"{'in draft' if terms.afloat else 'high'} and displaces {figure(terms.volume)} m³. "
-        f"Its {'total' if terms.waves and terms.afloat else 'viscous'} drag is taken at about "
-        f"{figure(terms.speed / KNOT, 3)} kn."
+        f"Every design is {figure(condition.length)} m long, {figure(condition.draft)} m {height} "
+        f"and displaces {figure(condition.volume)} m³. "
+        f"Its {drag} drag is taken at about {figure(condition.speed / KNOT, 3)} kn."
     )
 
 
+def _round_parts(number: int, result: Round, meshes: list[Mesh], afloat: bool) -> list[str]:
+    """A round's best designs, and the commonest reasons why others were invalid."""
+    captions = [f"{figure(result.outcomes[n]['drag'])} N" for n in result.kept]
+    errors = [outcome["error"] for outcome in result.outcomes.values() if "error" in outcome]
+    reasons = Counter(error.split(";")[0] for error in errors)
+    return [
+        f"<h2>The best of round {number}</h2>",
+        gallery(meshes, captions, afloat),
+        *(paragraph(f"{n} invalid: {why}.", "warning") for why, n in reasons.most_common(5)),
+    ]
+
+
 def write_results(
-    folder: ResultFolder, terms: Terms, rounds: list[Round], learner: Learner
+    folder: ResultFolder, condition: DesignCondition, rounds: list[Round], learner: Learner
 ) -> None:
     """The last model, its best designs at the common size, the figures and the report."""
-    rows, parts = records(rounds), [paragraph(describe(terms)), *map(html_table, tables(rounds))]
+    rows = records(rounds)
     curves = [
         plots.distributions("drag", [each.drags for each in rounds]),
         plots.by_round("valid, %", [100 * row["valid"] for row in rows]),
         plots.by_round("diversity", [row["diversity"] for row in rows]),
     ]
+    parts = [paragraph(describe(condition)), *map(html_table, tables(rounds))]
     parts.append(f'<div class="plots">{"".join(curves)}</div>')
+    for number, result in enumerate(rounds, 1):
+        meshes = [rescaled_mesh(design, condition) for design in result.best]
+        parts += _round_parts(number, result, meshes, condition.afloat)
     with folder.new_files() as draft:
-        for number, each in enumerate(rounds, 1):
-            meshes = [sized_mesh(design, terms) for design in each.best]
-            captions = [f"{figure(each.outcomes[n]['drag'])} N" for n in each.kept]
-            parts += [
-                f"<h2>The best of round {number}</h2>",
-                gallery(meshes, captions, terms.afloat),
-            ]
-            reasons = Counter(
-                o["error"].split(";")[0] for o in each.outcomes.values() if "error" in o
-            )
-            parts += [
-                paragraph(f"{n} invalid: {why}.", "warning") for why, n in reasons.most_common(5)
-            ]
-        for number, mesh in enumerate(meshes):
+        for number, mesh in enumerate(meshes):  # the last round's
             write_triangles(draft / f"best-{number}.stl", mesh)
         with (draft / "model.npz").open("wb") as stream:
             learner.save(stream)
-        (draft / "terms.json").write_text(json.dumps(vars(terms), indent=1))
+        (draft / "terms.json").write_text(json.dumps(vars(condition), indent=1))
         with (draft / "rounds.csv").open("w", newline="") as table:
             csv.writer(table).writerows([rows[0], *(row.values() for row in rows)])
         (draft / "report.html").write_bytes(page("ShipGen: improving a model", parts).encode())

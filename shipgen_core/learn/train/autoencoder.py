@@ -14,30 +14,35 @@ from .checkpoint import Checkpoint
 from .descent import descend, trainable
 from .gan import TORCH
 
-_MODES, _ADDED = 62, 24  # the most that are learned afresh, and that tuning adds
+_MODES = 62  # the most that are learned afresh
+_ADDED = 24  # the most that tuning adds
 _FAINTEST = 0.004  # of the strongest mode; a fainter one is noise
 _SIZE = 3.0  # the deviation of a code along the strongest mode
-_BATCH, _RATE = 32, 4e-3
+_BATCH = 32
+_RATE = 4e-3
 
 
 def _modes(moves: np.ndarray, most: int, strongest: float = 0.0) -> np.ndarray:
-    """The principal directions of (n, 3v) moves, padded for the proportions.
+    """The principal components of (n, 3v) moves, padded for the proportions.
 
     A mode's size is the root of its strength, so that the GAN heeds faint ones, but less.
     """
     with torch.random.fork_rng():
         torch.manual_seed(0)
-        _, sizes, ways = torch.svd_lowrank(torch.tensor(moves), min(most + 16, len(moves)), 4)
-    strength = sizes.numpy()[:most] / np.sqrt(len(moves))
+        _, singular_values, directions = torch.svd_lowrank(
+            torch.tensor(moves), min(most + 16, len(moves)), 4
+        )
+    strength = singular_values.numpy()[:most] / np.sqrt(len(moves))
     strongest = strongest or max(float(strength[0]), 1e-3)
     kept = strength > _FAINTEST * strongest
-    modes = ways.numpy().T[:most] * np.sqrt(strength * strongest)[:, None] / _SIZE
+    modes = directions.numpy().T[:most] * np.sqrt(strength * strongest)[:, None] / _SIZE
     return np.pad(modes[kept], ((0, 0), (2, 0))).astype(np.float16).astype(np.float32)  # as stored
 
 
 def decoder(forms: np.ndarray, rng: np.random.Generator) -> Constructor:
     """The best linear decoder for (n, 2 + 3v) forms, beside an encoder that knows nothing."""
-    mean, proportions = forms.mean(axis=0), np.eye(2, forms.shape[1], dtype=np.float32)
+    mean = forms.mean(axis=0)
+    proportions = np.eye(2, forms.shape[1], dtype=np.float32)
     proportions[:, :2] *= forms[:, :2].std(axis=0) + 0.01
     modes = np.vstack([proportions, _modes((forms - mean)[:, 2:], _MODES)])
     modes = modes.astype(np.float16).astype(np.float32)  # as it will be stored
@@ -67,7 +72,7 @@ def train_encoder(
     codes: np.ndarray,
     steps: int,
     seed: int,
-    kept: Checkpoint,
+    checkpoint: Checkpoint,
 ) -> Job[Constructor]:
     """From (n, POINTS, 3) clouds in their boxes, to their codes."""
     sizes = np.linalg.norm(constructor.modes, axis=1) * (np.arange(len(constructor.modes)) >= 2)
@@ -75,9 +80,9 @@ def train_encoder(
     def loss(weights: dict[str, Any], rng: np.random.Generator) -> torch.Tensor:
         rows = rng.integers(len(clouds), size=_BATCH)
         points = torch.tensor(clouds[rows[:, None], rng.integers(POINTS, size=(_BATCH, GROUP))])
-        missed = pointnet(weights, points.float(), torch.zeros(_BATCH, 0), TORCH)
-        return ((missed - torch.tensor(codes[rows])) * torch.tensor(sizes)).norm(dim=1).mean()
+        predicted = pointnet(weights, points.float(), torch.zeros(_BATCH, 0), TORCH)
+        return ((predicted - torch.tensor(codes[rows])) * torch.tensor(sizes)).norm(dim=1).mean()
 
     weights = trainable(constructor.encoder)
-    encoder = yield from descend("encoder", weights, loss, steps, _RATE, seed, kept)
+    encoder = yield from descend("encoder", weights, loss, steps, _RATE, seed, checkpoint)
     return replace(constructor, encoder=encoder)

@@ -23,7 +23,8 @@ class Checkpoint:
     """Every network's weights, optimiser state and step, in one `.npz`; or, with no path, none."""
 
     def __init__(self, path: Path | None, recipe: dict[str, Any]) -> None:
-        self.path, self.saved = path, time.monotonic()
+        self.path = path
+        self.saved = time.monotonic()
         about = json.dumps({"format": FORMAT, **recipe})
         self.arrays: dict[str, Any] = {"about": about}
         if path and path.exists():

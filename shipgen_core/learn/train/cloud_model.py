@@ -19,8 +19,8 @@ from ..gan.model import CloudModel
 from .autoencoder import decoder, train_encoder, widened, with_outputs
 from .checkpoint import Checkpoint, resumable
 from .examples import mesh_files, read_examples
-from .gan import contest, players
-from .plans import CONTESTS, CloudTraining
+from .gan import initial_networks, train_gan
+from .plans import GAN_PLANS, CloudTraining
 
 FEWEST_MESHES = 8
 _ENCODER_STEPS = 4000
@@ -50,18 +50,22 @@ def _examples(files: list[Path], reading: Reading, workers: Workers) -> Job[dict
 
 def _start(forms: np.ndarray, settings: CloudTraining, tuned: CloudModel | None) -> CloudModel:
     """A model with room for these forms, before it has been trained on them."""
-    rng, recipe = np.random.default_rng(settings.seed), {"name": settings.recipe}
+    rng = np.random.default_rng(settings.seed)
+    recipe = {"name": settings.recipe}
     if tuned is None:
         constructor = decoder(forms, rng)
-        fresh = players(CONTESTS[settings.recipe], len(constructor.modes), rng)
+        fresh = initial_networks(GAN_PLANS[settings.recipe], len(constructor.modes), rng)
         return CloudModel(settings.kind, 1, constructor, *fresh, constructor.project(forms), recipe)
     constructor = widened(tuned.constructor, forms)
     model = replace(tuned, constructor=constructor, known=constructor.project(forms))
     if tuned.raw:
         return model
-    added, judge = len(constructor.modes) - len(tuned.constructor.modes), dict(tuned.discriminator)
-    judge["layer0"] = np.pad(judge["layer0"], ((0, added), (0, 0)))
-    return replace(model, generator=with_outputs(tuned.generator, added), discriminator=judge)
+    added = len(constructor.modes) - len(tuned.constructor.modes)
+    discriminator = dict(tuned.discriminator)
+    discriminator["layer0"] = np.pad(discriminator["layer0"], ((0, added), (0, 0)))
+    return replace(
+        model, generator=with_outputs(tuned.generator, added), discriminator=discriminator
+    )
 
 
 def train_clouds(
@@ -95,8 +99,10 @@ def _train_model(
 ) -> Job[CloudModel]:
     """The encoder and then the GAN, on the examples in the checkpoint."""
     forms, clouds, length = (checkpoint.arrays[name] for name in ("forms", "clouds", "length"))
-    model, effort = _start(forms, settings, tuned), settings.effort * (_TUNING if tuned else 1)
-    plan, seed = CONTESTS[model.recipe["name"]], settings.seed
+    model = _start(forms, settings, tuned)
+    effort = settings.effort * (_TUNING if tuned else 1)
+    plan = GAN_PLANS[model.recipe["name"]]
+    seed = settings.seed
     steps = max(round(effort * _ENCODER_STEPS), 1)
     constructor = yield from train_encoder(
         model.constructor, clouds, model.known, steps, seed, checkpoint
@@ -105,7 +111,8 @@ def _train_model(
     if plan.raw:
         boxes = (Box.of(1, form[:2]) for form in forms)
         real = raw_outputs(np.array([b.leave(c) for b, c in zip(boxes, clouds, strict=True)]))
-    start, steps = (model.generator, model.discriminator), plan.steps(len(real), effort)
-    rivals = yield from contest(start, real, constructor, plan, steps, seed, checkpoint)
+    start = (model.generator, model.discriminator)
+    steps = plan.steps(len(real), effort)
+    networks = yield from train_gan(start, real, constructor, plan, steps, seed, checkpoint)
     recipe = about | {"name": model.recipe["name"], "shapes": len(forms), "steps": steps}
-    return CloudModel(settings.kind, float(length), constructor, *rivals, model.known, recipe)
+    return CloudModel(settings.kind, float(length), constructor, *networks, model.known, recipe)

@@ -20,12 +20,12 @@ from ...jobs import Job, Progress
 from ...locks import locked_folder
 from ...options import check_options, option
 from ..diffusion.model import SPACES
-from .breeding import breed
+from .evolution import evolve
 
 FORMAT = 1
 SHARD = 2000
 _MANIFEST = "dataset.json"
-_BRED_EVERY = 4  # one fair shard in this many is bred
+_EVOLVED_EVERY = 4  # one fair shard in this many is evolved
 
 
 @dataclass(frozen=True)
@@ -72,10 +72,11 @@ def _make_shard(recipe: Recipe, index: int) -> tuple[Array, Array, Array]:
     rng = np.random.default_rng([recipe.seed, index])
     size = min(SHARD, recipe.count - index * SHARD)
     hulls, rejects = draw(recipe.space, size, rng)
-    if recipe.space == "fair" and index % _BRED_EVERY == _BRED_EVERY - 1:
-        hulls, labels = breed(size, index // _BRED_EVERY, rng)
+    if recipe.space == "fair" and index % _EVOLVED_EVERY == _EVOLVED_EVERY - 1:
+        hulls, labels = evolve(size, index // _EVOLVED_EVERY, rng)
     else:
-        sound, labels = passes(hulls, "sound"), np.full((size, len(LABELS)), np.nan)
+        sound = passes(hulls, "sound")
+        labels = np.full((size, len(LABELS)), np.nan)
         labels[sound] = label(hulls[sound])
     return hulls, labels, rejects
 
@@ -104,9 +105,9 @@ def _write_shards(folder: Path, recipe: Recipe, workers: Workers) -> Job[None]:
     yield Progress("Labelling hulls", present, recipe.shards)
     # Only this process writes, so ending the workers can leave no scratch file behind.
     with closing(spread(partial(_make_shard, recipe), missing, workers)) as shards:
-        for made, (number, shard) in enumerate(shards, 1):
+        for made, (number, (hulls, labels, rejects)) in enumerate(shards, 1):
             with new_file(_shard_path(folder, missing[number])) as stream:
-                np.savez(stream, hulls=shard[0], labels=shard[1], rejects=shard[2])
+                np.savez(stream, hulls=hulls, labels=labels, rejects=rejects)
             yield Progress("Labelling hulls", present + made, recipe.shards)
 
 
@@ -122,7 +123,8 @@ def _read_recipe(folder: Path) -> Recipe:
 
 def load_dataset(folder: Path) -> Dataset:
     """A finished data set."""
-    recipe, parts = _read_recipe(folder), []
+    recipe = _read_recipe(folder)
+    parts = []
     for path in (_shard_path(folder, index) for index in range(recipe.shards)):
         if not path.exists():
             raise ShipGenError(f"{folder} is unfinished; run the same `shipgen dataset` again")

@@ -85,6 +85,6 @@ def read_examples(
             found[number] = outcome
             yield Progress("Reading meshes", len(found), len(files))
     ordered = [found[number] for number in range(len(files))]
-    return [e for e in ordered if isinstance(e, Example)], [
-        e for e in ordered if isinstance(e, str)
-    ]
+    examples = [outcome for outcome in ordered if isinstance(outcome, Example)]
+    reasons = [outcome for outcome in ordered if isinstance(outcome, str)]
+    return examples, reasons

@@ -15,7 +15,8 @@ from .dataset import draw
 
 LENGTH = 100.0  # m
 _QUADS = 2400
-_TWINS, _DEFORMED = 0.15, 0.45  # of the hulls
+_TWINS = 0.15  # of the hulls
+_DEFORMED = 0.45
 
 
 def _fair_hull(rng: np.random.Generator) -> Mesh:
@@ -36,8 +37,10 @@ def _bernstein(degree: int, at: Array) -> Array:
 
 def _deformed(hull: Mesh, rng: np.random.Generator) -> Mesh:
     """A free-form lattice gives sheer, rocker, flare and tumblehome, and moves the sections."""
-    (x, y, z), depth = hull.vertices.T, hull.vertices[:, 2].max()
-    along, up = _bernstein(4, x), _bernstein(2, z / depth)
+    x, y, z = hull.vertices.T
+    depth = z.max()
+    along = _bernstein(4, x)
+    up = _bernstein(2, z / depth)
     shift, breadth, lift = np.zeros((3, 5, 3))
     shift[1:4] = rng.normal(0, 0.05, (3, 1))
     breadth[:] = rng.normal(0, 0.12, (5, 1)) + rng.normal(0, 0.12, 3) + rng.normal(0, 0.06, (5, 3))
@@ -50,7 +53,8 @@ def _deformed(hull: Mesh, rng: np.random.Generator) -> Mesh:
 
 def _twinned(hull: Mesh, rng: np.random.Generator) -> Mesh:
     """Two narrow copies, and a deck that overlaps both."""
-    size, beam, depth = np.ptp(hull.vertices, axis=0), *rng.uniform([0.06, 0.075], [0.09, 0.11])
+    size = np.ptp(hull.vertices, axis=0)
+    beam, depth = rng.uniform([0.06, 0.075], [0.09, 0.11])
     demihull = hull.vertices * [1, beam / size[1], depth / size[2]]
     apart = beam * rng.uniform(1.05, 1.45)
     x, _, z = demihull.T
@@ -67,7 +71,8 @@ def _twinned(hull: Mesh, rng: np.random.Generator) -> Mesh:
 
 def hull(rng: np.random.Generator) -> Mesh:
     """A fair hull, as it is, deformed, or twinned."""
-    mesh, kind = _fair_hull(rng), rng.random()
+    mesh = _fair_hull(rng)
+    kind = rng.random()
     if kind < _TWINS + _DEFORMED:
         mesh = (_twinned if kind < _TWINS else _deformed)(mesh, rng)
     return Mesh(LENGTH * mesh.vertices, mesh.faces)
@@ -87,7 +92,8 @@ def glider(rng: np.random.Generator) -> Mesh:
     )
     turn = np.arctan2(places[:, 2], places[:, 1])
     wing = span * np.exp(-(((along - root) / chord) ** 4) - (np.sin(turn) / 0.3) ** 2)
-    y, z = (radius * girth + wing) * np.cos(turn), squash * radius * girth * np.sin(turn)
+    y = (radius * girth + wing) * np.cos(turn)
+    z = squash * radius * girth * np.sin(turn)
     return SphereSurface(2 * np.column_stack([along - sweep * wing, y, z])).mesh()
 
 

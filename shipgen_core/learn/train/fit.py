@@ -16,7 +16,7 @@ from ..diffusion.model import Model
 from ..diffusion.network import Floats, Weights, forward, initial_weights, level
 from ..diffusion.normaliser import Normaliser
 from ..diffusion.regressor import ANGLES, Regressor, noisings
-from . import lessons
+from . import tasks
 from .checkpoint import Checkpoint, resumable
 from .dataset import Dataset
 from .descent import descend, device_of, trainable
@@ -26,32 +26,32 @@ MIN_HULLS = 100
 _HELD_OUT = 0.02  # of the labelled hulls; they measure the regressor's errors
 
 
-def _loss(lesson: lessons.Lesson, batch: lessons.Batch, weights: dict[str, Any]) -> torch.Tensor:
+def _loss(task: tasks.Task, batch: tasks.Batch, weights: dict[str, Any]) -> torch.Tensor:
     def tensor(array: np.ndarray) -> torch.Tensor:
         return torch.as_tensor(array, dtype=torch.float32, device=weights["head"].device)
 
     outputs = forward(weights, tensor(batch.noised), tensor(level(batch.angles)), torch.sigmoid)
     targets = tensor(batch.targets)
-    if lesson.loss == "rules":
+    if task.loss == "rules":
         return functional.binary_cross_entropy_with_logits(outputs, targets)
-    if lesson.loss == "velocity":
+    if task.loss == "velocity":
         return functional.mse_loss(outputs, targets)
     # Errors that the noise makes unavoidable must not drown those on clean codes.
-    doubt = tensor(np.hypot(0.12, np.sin(batch.angles)))[:, None]
-    return functional.huber_loss(outputs / doubt, targets / doubt, delta=4.0)
+    uncertainty = tensor(np.hypot(0.12, np.sin(batch.angles)))[:, None]
+    return functional.huber_loss(outputs / uncertainty, targets / uncertainty, delta=4.0)
 
 
-def teach(
+def train_network(
     name: str,
     start: Weights,
     plan: Plan,
-    lesson: lessons.Lesson,
+    task: tasks.Task,
     seed: int,
     checkpoint: Checkpoint,
     device: str = "cpu",
 ) -> Job[dict[str, Floats]]:
     def loss(weights: dict[str, Any], rng: np.random.Generator) -> torch.Tensor:
-        return _loss(lesson, lesson.batch(plan.batch, rng), weights)
+        return _loss(task, task.batch(plan.batch, rng), weights)
 
     return descend(name, trainable(start, device), loss, plan.steps, plan.rate, seed, checkpoint)
 
@@ -75,31 +75,34 @@ def _train_model(
     plans = PRESETS[settings.preset]
     seed = settings.seed
     space = data.recipe.space
-    device, rng = device_of(settings.device), np.random.default_rng(seed)
+    device = device_of(settings.device)
+    rng = np.random.default_rng(seed)
 
     normaliser = Normaliser.fit(data.hulls, relative=space == "fair")
-    examples = lessons.Examples(data.hulls, normaliser, rng)
+    examples = tasks.Examples(data.hulls, normaliser, rng)
     labelled = rng.permutation(np.flatnonzero(np.isfinite(data.labels).all(axis=1)))
-    held, taught = np.split(labelled, [max(int(_HELD_OUT * len(labelled)), 20)])
-    mean, deviation = data.labels[taught].mean(axis=0), data.labels[taught].std(axis=0)
+    held_out, training = np.split(labelled, [max(int(_HELD_OUT * len(labelled)), 20)])
+    mean = data.labels[training].mean(axis=0)
+    deviation = data.labels[training].std(axis=0)
     standardised = (data.labels - mean) / deviation
-    curriculum = {
-        "denoiser": lessons.denoising(examples),
-        "classifier": lessons.classification(data, examples, normaliser, rng),
-        "regressor": lessons.regression(
-            lessons.Examples(data.hulls[taught], normaliser, rng), standardised[taught]
+    task_of = {
+        "denoiser": tasks.denoising(examples),
+        "classifier": tasks.classification(data, examples, normaliser, rng),
+        "regressor": tasks.regression(
+            tasks.Examples(data.hulls[training], normaliser, rng), standardised[training]
         ),
     }
     nets = {}
-    for name, lesson in curriculum.items():
-        plan, fresh = plans[name], np.random.default_rng(seed)
-        start = initial_weights(plan.width, plan.hidden, plan.blocks, lesson.outputs, fresh)
-        nets[name] = yield from teach(name, start, plan, lesson, seed, checkpoint, device)
+    for name, task in task_of.items():
+        plan = plans[name]
+        fresh = np.random.default_rng(seed)
+        start = initial_weights(plan.width, plan.hidden, plan.blocks, task.outputs, fresh)
+        nets[name] = yield from train_network(name, start, plan, task, seed, checkpoint, device)
 
-    misses = [
-        forward(nets["regressor"], noised, level(angle)) - standardised[held]
-        for angle, noised in zip(ANGLES, noisings(examples.codes[held], rng), strict=True)
+    residuals = [
+        forward(nets["regressor"], noised, level(angle)) - standardised[held_out]
+        for angle, noised in zip(ANGLES, noisings(examples.codes[held_out], rng), strict=True)
     ]
-    errors = np.sqrt(np.mean(np.square(misses), axis=1))
+    errors = np.sqrt(np.mean(np.square(residuals), axis=1))
     regressor = Regressor(nets["regressor"], LABELS, mean, deviation, errors)
     return Model(space, normaliser, nets["denoiser"], nets["classifier"], regressor, recipe)

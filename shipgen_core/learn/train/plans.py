@@ -39,7 +39,7 @@ class Training:
 
 
 @dataclass(frozen=True)
-class Contest:
+class GanPlan:
     """A GAN. The widths are those of hidden layers."""
 
     raw: bool  # the generator gives points, and not a code for the constructor
@@ -55,16 +55,16 @@ class Contest:
         return max(round(effort * (30 * shapes / self.batch if self.raw else 10_000)), 1)
 
 
-CONTESTS = {
-    "morph": Contest(False, (256, 256, 256), (24, 32), (256, 256), seen=16, batch=128, rate=1e-3),
-    "paper": Contest(True, (256, 512, 1025), (64, 128, 1024), (512, 256), 256, 32, rate=1e-3),
+GAN_PLANS = {
+    "morph": GanPlan(False, (256, 256, 256), (24, 32), (256, 256), seen=16, batch=128, rate=1e-3),
+    "paper": GanPlan(True, (256, 512, 1025), (64, 128, 1024), (512, 256), 256, 32, rate=1e-3),
 }
 
 
 @dataclass(frozen=True)
 class CloudTraining:
     kind: str = option("hull", "a body keeps its file's axes, and is immersed", choices=KINDS)
-    recipe: str = option("morph", "ours, or the paper's GAN", choices=tuple(CONTESTS))
+    recipe: str = option("morph", "ours, or the paper's GAN", choices=tuple(GAN_PLANS))
     effort: float = option(1.0, "multiplies the steps", range=(0.001, 100))
     seed: int = option(0, "seed of the weights and batches", range=(0, 2**32 - 1), whole=True)
 

@@ -25,7 +25,7 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Task:
     outputs: int
     loss: Literal["velocity", "rules", "figures"]
     batch: Callable[[int, np.random.Generator], Batch]
@@ -45,42 +45,43 @@ class Examples:
         return rows, np.where(self.idle[rows], filler, self.codes[rows]), noise
 
 
-def denoising(examples: Examples) -> Lesson:
+def denoising(examples: Examples) -> Task:
     def batch(count: int, rng: np.random.Generator) -> Batch:
         _, codes, noise = examples.draw(count, rng)
         angles = 0.5 * np.pi * rng.uniform(0.07, 1, count) ** 2
         return Batch(add_noise(codes, angles, noise), angles, add_noise(noise, angles, -codes))
 
-    return Lesson(WIDTH, "velocity", batch)
+    return Task(WIDTH, "velocity", batch)
 
 
-def regression(examples: Examples, standardised: Array) -> Lesson:
+def regression(examples: Examples, standardised: Array) -> Task:
     def batch(count: int, rng: np.random.Generator) -> Batch:
         rows, codes, noise = examples.draw(count, rng)
         angles = 0.5 * np.pi * np.maximum(rng.uniform(-0.3, 1, count), 0) ** 2
         return Batch(add_noise(codes, angles, noise), angles, standardised[rows])
 
-    return Lesson(standardised.shape[1], "figures", batch)
+    return Task(standardised.shape[1], "figures", batch)
 
 
 def classification(
     data: Dataset, examples: Examples, normaliser: Normaliser, rng: np.random.Generator
-) -> Lesson:
+) -> Task:
     """Which rules a vector breaks. Most rejects lie far outside the space, so near misses,
     made by disturbing real hulls, show the network where its boundary runs."""
     pool = [normaliser.encode(data.rejects, rng).astype(np.float32)]
     for _ in range(_NEAR_MISSES):
         _, codes, noise = examples.draw(len(data.hulls), rng)
         pool.append(add_noise(codes, rng.uniform(0, 0.75, len(codes)) ** 1.5, noise))
-    verdicts = np.vstack(
+    violations = np.vstack(
         [broken(normaliser.decode(part), SPACES[data.recipe.space]) for part in pool]
     )
-    vectors, verdicts = np.vstack(pool), verdicts[:, verdicts.any(axis=0)]
+    vectors = np.vstack(pool)
+    violations = violations[:, violations.any(axis=0)]
 
     def batch(count: int, rng: np.random.Generator) -> Batch:
         rows = rng.integers(len(vectors), size=count)
         noise = rng.standard_normal((count, WIDTH), dtype=np.float32)
         angles = 0.5 * np.pi * rng.random(count) ** 4
-        return Batch(add_noise(vectors[rows], angles, noise), angles, verdicts[rows])
+        return Batch(add_noise(vectors[rows], angles, noise), angles, violations[rows])
 
-    return Lesson(verdicts.shape[1], "rules", batch)
+    return Task(violations.shape[1], "rules", batch)
