@@ -104,8 +104,18 @@ def foam(monkeypatch):
             pytest.skip("OpenFOAM is not installed")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "hosts: needs Blender, FreeCAD or OpenFOAM")
+
+
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.name != "test_hosts.py")  # the longest start first
     for item in items:
         if {"reference", "benchmark_hull"} & set(item.fixturenames):
             item.add_marker("reference")
+        if (
+            item.path.name == "test_hosts.py"
+            or "foam" in item.fixturenames
+            or "cfd.md" in item.name
+        ):
+            item.add_marker("hosts")
