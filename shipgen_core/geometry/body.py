@@ -37,6 +37,7 @@ class Body(ABC):
     @property
     def draft(self) -> float | None:
         """The design draft, if it has one."""
+        return None
 
     def fault(self) -> str | None:
         """Why it is no sound surface, if it is not. Most bodies are sound by construction."""
