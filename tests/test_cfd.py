@@ -13,6 +13,7 @@ from shipgen_core.analysis.cfd.bodies import body_of
 from shipgen_core.analysis.cfd.case import Flow
 from shipgen_core.analysis.cfd.simulate import simulate
 from shipgen_core.analysis.condition import Condition
+from shipgen_core.forms.hulls import as_hull
 
 QUICK = "--preset", "quick"
 
@@ -45,7 +46,7 @@ def test_a_batch_goes_on_past_a_failure_and_is_cached(foam, shipgen, hull, tmp_p
 
 
 def test_a_slender_hull_does_not_slip_between_the_coarsest_cells(foam, hull, tmp_path):
-    body = body_of(hull(Bd=0.05, Bc=0.05, Dd=0.05), "hull", Condition(), 0)
+    body = body_of(as_hull(hull(Bd=0.05, Bc=0.05, Dd=0.05)), "hull", Condition(), 0)
     with closing(simulate(body, Flow("quick"), tmp_path)) as job:
         assert any(progress.stage == "Solving" for progress in job)
 
@@ -59,7 +60,8 @@ def test_a_body_at_an_angle_lifts(foam, gliders, shipgen):
 
 
 def test_a_time_limit_and_cancelling_leave_nothing_running(foam, ship, tmp_path):
-    body, before = body_of(ship, "hull", Condition(), 0), psutil.Process().children()
+    body = body_of(as_hull(ship), "hull", Condition(), 0)
+    before = psutil.Process().children()
     with pytest.raises(core.ShipGenError, match="time limit"):
         list(simulate(body, Flow("quick", time_limit=0.3), tmp_path))
     job = simulate(body, Flow("quick"), tmp_path)

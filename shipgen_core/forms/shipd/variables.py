@@ -87,6 +87,7 @@ def _bluntest(form: Form) -> Array:
     return slopes + np.array([[0.1], [0], [0]]) * slopes[1]
 
 
+@quietly
 def overhangs(form: Form) -> tuple[Array, Array]:
     """How far each hull reaches ahead of its stem's nominal place, and abaft its transom's, m."""
     bow, stern = form.bow_bulb, form.stern_bulb
