@@ -27,7 +27,8 @@ _SPANS = {0: (6, 12), 1000: (9, 21), 8000: (13, 33)}  # up and along, from so ma
 _STIFFNESS = np.geomspace(0.3, 0.004, 14)  # the root of the fairing term's weight, in each round
 _SMOOTHING, _SMOOTHEST = 50.0, 0.1  # the least stiffness for each unit of noise, and its limit
 _ACROSS = 0.3  # the weight of bending up the side, and of twist, beside that of bending along it
-_DAMPING = 0.02
+# Tangent distances do not resist sliding along the surface, so damping takes over from stiffness.
+_DAMPING = np.geomspace(0.02, 0.2, len(_STIFFNESS))
 _PENALTY = 1e9  # on moving a pole that is held at a bound
 _SAG = 1.5e-3  # how far a pole may lie below the one before, or below the lowest point
 _KEEL_ROUND, _LEVEL = 7, 5e-4  # the round that fixes the keel line, and how near to it is on it
@@ -62,7 +63,6 @@ def _normal_equations(
     first, second = np.nonzero(fairing)
     for axis in range(3):
         matrix[3 * first + axis, 3 * second + axis] = fairing[first, second]
-    matrix[np.diag_indices(poles.size)] += _DAMPING
     up = clamped(rows - 3, feet.up)
     along = clamped(columns - 3, feet.along)
     spans = np.minimum((feet.along * (columns - 3)).astype(int), columns - 4)
@@ -88,13 +88,12 @@ def _active_set(poles: Array, descent: Array, floor: Array, keel_fixed: bool) ->
 
 
 def _step(
-    poles: Array, feet: FootPoints, weights: Array, fairing: Array, floor: Array, keel_fixed: bool
+    poles: Array, feet: FootPoints, weights: Array, fairing: Array, floor: Array, done: int
 ) -> Array:
-    """The poles after one damped Gauss-Newton step, projected onto their bounds."""
+    """The poles after this round's damped Gauss-Newton step, projected onto their bounds."""
     matrix, right = _normal_equations(poles, feet, weights, fairing)
-    held = _active_set(poles, right.reshape(poles.T.shape).T, floor, keel_fixed)
-    diagonal = np.flatnonzero(held.T)
-    matrix[diagonal, diagonal] += _PENALTY
+    held = _active_set(poles, right.reshape(poles.T.shape).T, floor, done > _KEEL_ROUND)
+    matrix[np.diag_indices(poles.size)] += _DAMPING[done] + _PENALTY * held.T.ravel()
     moves = solve_block_tridiagonal(matrix, right, 9 * poles.shape[1])
     x, y, z = poles + moves.reshape(poles.T.shape).T
     y = np.maximum(y, 0) * ~held[1]
@@ -160,7 +159,7 @@ def _fit_poles(points: Array, half: bool) -> Job[tuple[Array, Array]]:
             centre += _centre_shift(feet, weights, points[1] > centre)
         yield Progress(_STAGE, done + 0.5, len(_STIFFNESS))
         stiffness = max(stiffness, min(_SMOOTHING * noise, _SMOOTHEST))
-        poles = _step(poles, feet, weights, stiffness**2 * energy, floor, done > _KEEL_ROUND)
+        poles = _step(poles, feet, weights, stiffness**2 * energy, floor, done)
         if done == _KEEL_ROUND:
             keel = _keel_line(poles, noise)
             floor = _floor(poles, points, keel, noise)
