@@ -120,7 +120,7 @@ def test_nurbs_evaluate_as_their_hull_does(any_hull, seed):
     hull = any_hull(seed)
     speeds = np.array([0.25, 0.35, 0.45]) * np.sqrt(9.81 * hull[0])
     exact, e = shipgen.evaluate([hull, shipgen.nurbs(hull)], speeds=speeds)
-    assert (e.draft, e.depth) == approx((exact.draft, exact.depth))
+    assert e.draft == exact.draft and e.depth == approx(exact.depth, rel=1e-14)
     assert e.volume == approx(exact.volume, rel=1e-3)
     assert e.wetted_area == approx(exact.wetted_area, rel=5e-3)
     assert [r.wave for r in e.resistance] == approx([r.wave for r in exact.resistance], rel=0.03)

@@ -33,7 +33,8 @@ class NetSurface(Surface):
     @cached_property
     def depth(self) -> float:
         deck = self.net.points[2, -1]
-        return float((clamped(len(deck) - 3, _DECK_PLACES) @ deck).min())
+        lowest = (clamped(len(deck) - 3, _DECK_PLACES) @ deck).min()
+        return float(np.clip(lowest, deck.min(), deck.max()))  # exact for a level deck
 
     def slices(self, *drafts: float) -> Slices:
         columns = fine_columns(self.net, max(drafts, default=self.depth))
