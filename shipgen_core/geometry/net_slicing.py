@@ -125,7 +125,7 @@ def _waterlines(columns: Array, levels: Array) -> Array:
     # Between two pieces of a waterline, it turns square in to the centre plane, and follows that.
     steps = np.abs(column - last) * in_gap
     x[~wet] = np.where(steps > 2, x[~wet], end[0])
-    # So does its aft end, once that is clear of the transom.
+    # Its aft end turns in too, gradually as that draws clear of the transom.
     end[1] *= np.where(column == 0, np.clip(2 - last + share, 0, 1), 1)
     y[~wet] = np.where(steps > 1, 0, end[1])
     return np.array([rising(x, 0.0), np.maximum(y, 0)])
@@ -157,8 +157,8 @@ def _immersed_places(poles: Array, drafts: Array) -> Array:
 def sketch_nets(poles: Array, seams: tuple[int, ...], drafts: Array) -> Slices:
     """One coarse batch of hulls below their (n,) drafts, for searching among them.
 
-    `poles`, (n, 3, rows, columns) in m, are the points of nets with the same seams. Columns and
-    bands follow each hull's own waterline and seams, so measures vary continuously with both.
+    `poles`, (n, 3, rows, columns) in m, are the points of nets with the same seams, all finite.
+    Columns and bands follow each hull's own waterline and seams, so measures vary continuously.
     """
     aft, fore = _immersed_places(poles, drafts).T[..., None]
     columns = _columns(poles, seams, aft + (fore - aft) * _places(_SKETCH_COLUMNS), _SKETCH_GIRTH)
