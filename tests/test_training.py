@@ -3,6 +3,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
+import torch
 
 import shipgen_core
 from shipgen_core.analysis.scores import LABELS
@@ -53,6 +54,16 @@ def test_data_set_resumes_to_the_same_result(folder, shipgen, tmp_path):
     assert "another data set" in shipgen("dataset", "--out", copy)[2]
     assert shipgen("dataset", "--out", copy, "--count", 2100, "--seed", 1)[0] == 0
     assert np.array_equal(load_dataset(copy).labels, load_dataset(folder).labels)
+
+
+def test_training_does_not_depend_on_the_number_of_cores(folder, tmp_path, monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    data, before = load_dataset(folder), torch.get_num_threads()
+    for cores in (2, 1):
+        torch.set_num_threads(cores)
+        finish(fit.train(data, tmp_path / f"{cores}.npz", Training("tiny", device="cpu")))
+    torch.set_num_threads(before)
+    assert (tmp_path / "1.npz").read_bytes() == (tmp_path / "2.npz").read_bytes()
 
 
 def test_training_learns_and_resumes_to_the_same_model(folder, shipgen, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """Progress bars, tables and per-row results."""
 
+import io
 import json
 import os
 import sys
@@ -18,8 +19,8 @@ _BAR = "{desc:<24}{percentage:3.0f}% |{bar:30}| {elapsed}, {remaining} left"
 class Outlet:
     """A standard stream whose reader, such as `head`, may leave without stopping the work."""
 
-    def __init__(self, stream: TextIO) -> None:
-        self.stream = stream
+    def __init__(self, stream: TextIO | None) -> None:
+        self.stream = stream or io.StringIO()  # a process may start without one
         self.fault: OSError | None = None
 
     def __getattr__(self, name: str) -> Any:

@@ -23,6 +23,7 @@ from ...files.folders import ResultFolder
 from ...forms.hulls import HullLike
 from ...geometry.arrays import Array, Indices
 from ...jobs import Job, Progress, staged
+from ..train.descent import single_threaded
 from .journal import Outcomes, evaluated
 from .learners import Learner, learner_of
 from .rounds import Round, write_results
@@ -167,7 +168,8 @@ def improve(
             slots = rng.choice(len(training), size, replace=False)
             training[slots] = rows[np.resize(rounds[-1].kept, size)]
             if not (here / "model.npz").exists():
-                retrained = yield from learner.retrain(training, loop.effort, training_seed)
+                with single_threaded():
+                    retrained = yield from learner.retrain(training, loop.effort, training_seed)
                 with new_file(here / "model.npz") as stream:
                     retrained.save(stream)
             learner = learner_of(here / "model.npz")

@@ -18,6 +18,7 @@ from ..gan.constructor import form_of
 from ..gan.model import CloudModel
 from .autoencoder import decoder, train_encoder, widened, with_outputs
 from .checkpoint import Checkpoint, resumable
+from .descent import single_threaded
 from .examples import mesh_files, read_examples
 from .gan import initial_networks, train_gan
 from .plans import GAN_PLANS, CloudTraining
@@ -83,7 +84,7 @@ def train_clouds(
     listing = repr([(str(path.relative_to(folder)), path.stat().st_size) for path in files])
     about = {"meshes": hashlib.sha256(listing.encode()).hexdigest()[:16], **asdict(settings)}
     about |= {"reading": asdict(reading), "tuned": tuned.recipe if tuned else None}
-    with resumable(out, about, overwrite) as checkpoint:
+    with resumable(out, about, overwrite) as checkpoint, single_threaded():
         if "forms" not in checkpoint.arrays:
             checkpoint.keep((yield from _examples(files, reading.of(settings.kind), workers)))
         for reason in checkpoint.arrays["skipped"].tolist():

@@ -1,13 +1,15 @@
 """Gradient descent on one network, for any loss."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import torch
 
 from ...errors import ShipGenError
-from ...jobs import Job, Progress
+from ...jobs import Job, Progress, one_blas_thread
 from ..diffusion.network import Floats, Weights
 from .checkpoint import Checkpoint, moments
 
@@ -18,6 +20,21 @@ def device_of(name: str) -> str:
     if name == "cuda" and not torch.cuda.is_available():
         raise ShipGenError("device cuda: torch finds no CUDA GPU")
     return "cuda" if name != "cpu" and torch.cuda.is_available() else "cpu"
+
+
+@contextmanager
+def single_threaded() -> Iterator[None]:
+    """So that a seed gives one model on any number of cores, unless OMP_NUM_THREADS asks for more.
+
+    On a busy machine torch's threads also spin for each other, many times slower than one.
+    """
+    threads = torch.get_num_threads()
+    torch.set_num_threads(threads if "OMP_NUM_THREADS" in os.environ else 1)
+    try:
+        with one_blas_thread():
+            yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def trainable(weights: Weights, device: str = "cpu") -> dict[str, Any]:

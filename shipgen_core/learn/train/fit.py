@@ -19,7 +19,7 @@ from ..diffusion.regressor import ANGLES, Regressor, noisings
 from . import tasks
 from .checkpoint import Checkpoint, resumable
 from .dataset import Dataset
-from .descent import descend, device_of, trainable
+from .descent import descend, device_of, single_threaded, trainable
 from .plans import PRESETS, Plan, Training
 
 MIN_HULLS = 100
@@ -62,7 +62,7 @@ def train(data: Dataset, out: Path, settings: Training, overwrite: bool = False)
         raise ShipGenError(f"training needs {MIN_HULLS} hulls or more, not {len(data.hulls)}")
     recipe: dict[str, Any] = {name: asdict(plan) for name, plan in PRESETS[settings.preset].items()}
     recipe |= {"data": asdict(data.recipe), "seed": settings.seed}
-    with resumable(out, recipe, overwrite) as checkpoint:
+    with resumable(out, recipe, overwrite) as checkpoint, single_threaded():
         model = yield from _train_model(data, settings, recipe, checkpoint)
         with new_file(out, overwrite) as stream:
             model.save(stream)
