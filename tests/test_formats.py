@@ -277,7 +277,10 @@ def test_3dm_curved_and_trimmed_surfaces(tmp_path):
     circle = rhino.Circle(point(0, 0, 0), 2.0)
     for shape, volume in (
         (rhino.Sphere(point(0, 0, 0), 2).ToBrep(), 32 / 3 * np.pi),
-        (rhino.Cylinder(circle, 9).ToBrep(True, True), 36 * np.pi),
+        (
+            rhino.Extrusion.CreatePipeExtrusion(rhino.Cylinder(circle, 9), 3, True, True).ToBrep(),
+            45 * np.pi,
+        ),
     ):
         model = rhino.File3dm()
         model.Objects.AddBrep(shape)

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 import numpy as np
 
 from ..errors import ShipGenError, TooLarge
-from .lengths import LENGTH, UNIT, parse_length, plain
+from .lengths import LENGTH, UNIT, parse_length, plain, stated_units
 from .text import dialect, split
 
 MAX_OFFSETS = 1_000_000
@@ -80,17 +80,16 @@ def _is_header(row: list[str]) -> bool:
 
 
 def _is_note(row: list[str]) -> bool:
-    """Text with a number or two at most, unlike a row of offsets."""
+    """Text with a few numbers at most, unlike a row of offsets, even a blank one."""
+    if re.fullmatch(rf"(?:{STATION}|wl|x|z)?[ .=:#]*{LENGTH}|[af]\.?p\.?", row[0]):
+        return False
     values = sum(map(_is_value, row))
-    worded = not (_is_value(row[0]) or _is_label(row[0]) and len(row[0]) < 12)
+    if not values:
+        return not _has(r"^[-—]+$", row[1:])
+    if not row[0] or (len(row[0]) < 12 and _is_label(row[0])):
+        return False
     words = sum(cell not in BLANKS for cell in row) - values
-    return (
-        not (values or _has(r"^[-—]+$", row[1:]))
-        or worded
-        and bool(row[0])
-        and (len(row) < 4 or words >= values + (not _has(_LINE, row)))
-        and not (len(row) > 3 and _has(_LINE, row[:2]))
-    )
+    return len(row) < 4 or (words >= max(values, 2) and not _has(_LINE, row[:2]))
 
 
 def _starts_block(row: list[str], header: list[str]) -> bool:
@@ -111,8 +110,9 @@ def _turning(rows: np.ndarray) -> float:
 def _stations_across(rows: Rows, heads: int) -> bool:
     """Whether stations head the columns. The first `heads` rows are headings."""
     top = [cell for row in rows[:heads] for cell in row[1:]]
-    side = [cell for row in rows[heads:] for cell in row[:2]]
-    stations, lines = rf"{STATION}|{AFT}|{FORE}|^x\b", rf"{_LINE}|{HEIGHTS}|{BREADTHS}"
+    side = [cell for row in rows[heads:] for cell in (row[0], row[1] * (row[1] not in BLANKS))]
+    stations = rf"(?:{STATION}|^x\b).*\d|^(?:{AFT}|{FORE})|\d.*(?:{AFT}|{FORE})"
+    lines = rf"{_LINE}|{HEIGHTS}|{BREADTHS}|^(?:{STATION}|{DISTANCE})\D*$"
     evidence = _has(stations, top) + _has(lines, side) - _has(stations, side) - _has(lines, top)
     if evidence:
         return evidence > 0
@@ -127,18 +127,40 @@ def _stations_across(rows: Rows, heads: int) -> bool:
     return bool(np.ptp(np.nan_to_num(values[0, 1:])) > np.ptp(np.nan_to_num(values[1:, 0])))
 
 
+def _with_heights(rows: Rows) -> Rows:
+    """If waterlines' names have a row of heights under them, with those for their names."""
+    (corner, *names), (label, *heights), *others = rows
+    waterlines = _has(WATERLINE, names) > 1 or re.match(WATERLINE, corner)
+    titled = not label or re.match(rf"z\b|x\b|{HEIGHTS}|elev|level|{STATION}", label)
+    numeric = all(cell in BLANKS or _is_value(cell) for cell in heights) and any(heights)
+    if not (waterlines and titled and numeric) or re.search(r"\d|keel|sheer|deck|chine", label):
+        return rows
+    of_stations = re.match(rf"x\b|{STATION}", label)
+    unit = "" if of_stations else stated_units([f"z {label}"]).get("z", "")
+    names = [
+        f"z={height} {unit}".strip() if _is_value(height) and not re.search(BUTTOCK, name) else name
+        for name, height in zip(names, heights, strict=True)
+    ]
+    return [[label if of_stations else corner, *names], *others]
+
+
+def _transposed(rows: Rows) -> Rows:
+    return [list(column) for column in zip_longest(*rows, fillvalue="")]
+
+
 def _block(rows: Rows, heads: int, captions: dict[int, str]) -> Block:
     """`captions` are the notes that stand above rows, by row."""
-    columns = [list(column) for column in zip_longest(*rows, fillvalue="")]
-    columns = [c for c in columns if any(c) and not re.fullmatch(_REMARKS, c[heads - 1])]
-    rows = [list(row) for row in zip(*columns, strict=True)]
+    columns = [c for c in _transposed(rows) if any(c) and not re.fullmatch(_REMARKS, c[heads - 1])]
     if len(rows) < heads + 2 or len(columns) < 3:
         raise ShipGenError("it needs three stations and two waterlines")
+    rows = _transposed(_with_heights(columns))
+    rows = _with_heights(rows) if heads == 1 else rows
     if _stations_across(rows, heads):
-        first = next(n for n, cell in enumerate(rows[heads - 1]) if n and cell)
-        rows = [row for row in rows if any(row[first:]) or any(row[:first])]
+        first = next((n for n, cell in enumerate(rows[heads - 1]) if n and cell), 1)
     else:
-        rows, first, captions = columns, heads, {0: captions.get(0, "")}
+        rows = _transposed(rows)
+        first = heads
+        captions = {0: captions.get(0, "")}
     stations: list[Row] = []
     lines: list[Row] = []
     group = ""
@@ -148,10 +170,12 @@ def _block(rows: Rows, heads: int, captions: dict[int, str]) -> Block:
             if re.search(_GROUP, text):
                 group = text
         name = " ".join(label for label in labels if label != group or index == 0)
-        placing = re.search(rf"{DISTANCE}|{STATION}", name) and not re.search(_LINE, name)
+        placing = re.search(rf"{DISTANCE}|{STATION}", name) and not re.search(
+            f"{_LINE}|{_GROUP}", name
+        )
         if not any(row[first:]) and not _is_label(name):
             group = name if re.search(_GROUP, name) else group
-        elif not stations or placing and not lines:
+        elif not stations or placing:
             stations.append(Row("", name, row[first:]))
         else:
             lines.append(Row(group, name, row[first:]))
@@ -170,11 +194,21 @@ def _spread(row: list[str]) -> list[str]:
     return [cell or next(filter(None, row[n:0:-1]), "") for n, cell in enumerate(row)]
 
 
+def _groups_thousands(rows: Rows) -> bool:
+    """Whether 1,250 stands beside 850, and never 0,850 or 1,25."""
+    cells = [cell for row in rows for cell in row]
+    decimals = _has(r"^-?(?:0,\d+|\d+,(?:\d\d?|\d{4,}))$", cells)
+    return not decimals and _has(r"^\d{3}$", cells) > 1
+
+
 def read_layout(lines: list[str]) -> Layout:
     separator, comma = dialect(lines[:60])
-    rows = [list(map(plain, row)) for row in split((n.strip(" ") for n in lines), separator)]
+    rows = list(islice(split((line.strip(" ") for line in lines), separator), MAX_OFFSETS + 1))
     if sum(map(len, rows)) > MAX_OFFSETS:
         raise TooLarge(f"it has more than the limit of {MAX_OFFSETS:,} offsets")
+    rows = [list(map(plain, row)) for row in rows]
+    if _groups_thousands(rows):
+        rows = [[re.sub(r"(?<=\d),(?=\d{3}\b)", "", cell) for cell in row] for row in rows]
     margin = min((next((n for n, cell in enumerate(row) if cell), 0) for row in rows), default=0)
     rows = [row[margin:] for row in rows]
     tables: list[tuple[Rows, list[int], dict[int, str]]] = []
@@ -183,11 +217,12 @@ def read_layout(lines: list[str]) -> Layout:
     for index, row in enumerate(rows):
         table, heads, captions = tables[-1] if tables else ([], [0], {})
         headed = _starts_block(row, table[heads[0] - 1]) if tables else _is_header(row)
-        if tables and len(table) == heads[0] and _is_subheading(row):
+        bare = bool(tables) and len(table) == heads[0]  # the last header has nothing under it yet
+        if bare and _is_subheading(row):
             table[-1] = _spread(table[-1] + [""] * (len(row) - len(table[-1])))
             table.append(row)
             heads[0] += 1
-        elif headed and not _is_subheading(row):
+        elif headed and not bare and not _is_subheading(row):
             above = rows[index - 1] if index else []
             grouped = _has(f"{HEIGHTS}|{BREADTHS}|{BUTTOCK}|{WATERLINE}|deck", above[1:])
             table = [above, row] if grouped and caption and not _has(r"\d", above) else [row]

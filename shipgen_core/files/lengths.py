@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from math import isfinite
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ..errors import UnsettledUnits
 from ..reconstruct.reading import UNITS
@@ -14,11 +15,11 @@ _SPELLINGS = {
     "cm": r"cm|centimet(?:re|er)s?",
     "m": r"m|met(?:re|er)s?",
     "ft": r"ft|feet|foot|['’′]",
-    "in": r"inch(?:es)?|ins?|[\"”″]|''",
+    "in": r"inch(?:es)?|ins?|[\"”]|''",
 }
 UNIT = rf"(?:{'|'.join(reversed(_SPELLINGS.values()))})(?![a-z])"
 _FRACTIONS = {"¼": " 1/4", "½": " 1/2", "¾": " 3/4", "⅛": " 1/8", "⅜": " 3/8", "⅝": " 5/8"}
-_PLAIN = str.maketrans(_FRACTIONS | {"⅞": " 7/8", "–": "-", "\xa0": " "})
+_PLAIN = str.maketrans(_FRACTIONS | {"⅞": " 7/8", "–": "-", "″": '"'})
 _MIXED = r"(?:\d+[ -]+)?\d+/[1-9]\d*|\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|[.,]\d+"
 _FEET_INCHES = rf"(\d+) ?(?:{_SPELLINGS['ft']})\.?[ -]*({_MIXED}) ?(?:{_SPELLINGS['in']})?"
 _EIGHTHS = r"(\d{1,3})(?:-(1[01]|0?\d)(?:-(\d\d?))?|\.(1[01]|0?\d)\.(\d\d?)) ?([-+]?)"
@@ -48,7 +49,7 @@ class Length(NamedTuple):
 
 def plain(text: str) -> str:
     """In lower case, with fractions and dashes as a keyboard has them."""
-    return text.translate(_PLAIN).lower().strip()
+    return normalize("NFKC", text.translate(_PLAIN)).lower().strip()
 
 
 def unit_named(word: str | None) -> str | None:

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import ShipGenError, UnsettledSpacing, UnsettledUnits
+from ..errors import ShipGenError, UnsettledSpacing
 from ..geometry.arrays import Array
 from ..geometry.hull import Hull
 from ..geometry.mesh import Mesh
 from ..notes import Note
 from ..reconstruct.lofting import Section, loft_points, loft_sections, loft_waterlines
 from ..reconstruct.reading import UNITS, Reading
-from .layout import BREADTHS, BUTTOCK, CENTRELINE, HEIGHTS, WATERLINE, Row, read_layout
+from .layout import BREADTHS, BUTTOCK, CENTRELINE, HEIGHTS, WATERLINE, Block, Row, read_layout
 from .meshfile import MeshFile
 from .points import axis_columns, parse_points
 from .positions import Scale, bow_of, levels, scale_of, stations
@@ -195,6 +195,8 @@ def _loft_grid(x: Array, waterlines: Lines, exact: bool) -> Mesh:
     if len(waterlines) < 2:
         raise ShipGenError("it needs three stations and two waterlines")
     y, z = np.stack([*waterlines.values()]).transpose(1, 2, 0)
+    top = max(np.flatnonzero(np.isfinite(y).any(axis=0))[-1] + 1, 2)  # any others are over the deck
+    y, z = y[:, :top], z[:, :top]
     for row in y:
         if not exact and (np.diff(np.flatnonzero(np.isfinite(row))) == 2).any():
             row[:] = _bridged(z[0], row)
@@ -220,45 +222,62 @@ def _coordinates(
             yield "line", name, "yz".index(kind), scale.offsets(row, kind)
 
 
-def _read_table(text: list[str], reading: Reading) -> MeshFile:
-    layout = read_layout(text)
-    scale = scale_of(layout, reading)
-    positions = [stations(block, scale) for block in layout.blocks]
+def _listed_points(block: Block, x: Array, scale: Scale) -> Array | None:
+    """(n, 3), if the table is a list with a station, a height and a half-breadth in each row."""
+    breadths = [row for row in block.lines if re.search(rf"{BREADTHS}|^y\b|offset", row.name)]
+    heights = [row for row in block.lines if re.search(rf"{HEIGHTS}|{WATERLINE}", row.name)]
+    if len(set(x)) > len(x) / 2 or not len(breadths) == len(heights) == len(block.lines) - 1 == 1:
+        return None
+    z = levels([f"{heights[0].name} {cell}" for cell in heights[0].cells], "waterline", scale)
+    points = np.column_stack([x, scale.offsets(breadths[0], "y"), z])
+    return points[np.isfinite(points[:, 1])]
+
+
+def _loft_blocks(blocks: list[Block], positions: list[Array], scale: Scale, exact: bool) -> Mesh:
+    """`positions` are those of each block's stations."""
     x = np.unique(np.concatenate(positions))
     if len(x) < 3 or any(len(set(own)) < len(own) for own in positions):
         raise ShipGenError("it needs three stations, and none of them twice")
     found: dict[str, Lines] = defaultdict(dict)
-    unused = []
-    two_parts = any(re.search(BREADTHS, row.group) for b in layout.blocks for row in b.lines)
-    for block, own in zip(layout.blocks, positions, strict=True):
-        left_out = [row for row in block.lines if re.search(_UNUSED, f"{row.group} {row.name}")]
-        unused += [row.name for row in left_out]
-        rows = [row for row in block.lines if row not in left_out]
+    two_parts = any(re.search(BREADTHS, row.group) for block in blocks for row in block.lines)
+    for block, places in zip(blocks, map(x.searchsorted, positions), strict=True):
+        rows = list(filter(_is_used, block.lines))
         for kind, name, axis, values in _coordinates(rows, scale, two_parts):
             line = found[kind].setdefault(name, np.full((2, len(x)), np.nan))
-            if np.isfinite(line[axis, x.searchsorted(own)]).any():
+            if np.isfinite(line[axis, places]).any():
                 raise ShipGenError(f"it gives the {kind} {name[:40]} twice")
-            line[axis, x.searchsorted(own)] = values
+            line[axis, places] = values
             if kind != "line":
                 line[1 - axis] = float(name)
     waterlines = dict(sorted(found["waterline"].items(), key=lambda item: float(item[0])))
     breadths = np.array([line[0] for line in (*waterlines.values(), *found["line"].values())])
     if (breadths < 0).any() or not (breadths > 0).any():
         raise ShipGenError("its half-breadths must be positive")
-    if found["line"] or found["buttock"]:
-        buttocks = {f"buttock {name}": line for name, line in found["buttock"].items()}
-        named = _completed(found["line"], x, waterlines, scale)
-        mesh = _loft_lines(x, named, waterlines | buttocks)
+    if not (found["line"] or found["buttock"]):
+        return _loft_grid(x, waterlines, exact)
+    buttocks = {f"buttock {name}": line for name, line in found["buttock"].items()}
+    return _loft_lines(x, _completed(found["line"], x, waterlines, scale), waterlines | buttocks)
+
+
+def _is_used(row: Row) -> bool:
+    return not re.search(_UNUSED, f"{row.group} {row.name}")
+
+
+def _read_table(text: list[str], reading: Reading) -> MeshFile:
+    layout = read_layout(text)
+    blocks, scale = layout.blocks, scale_of(layout, reading)
+    positions = [stations(block, scale) for block in blocks]
+    if len(blocks) == 1 and (points := _listed_points(blocks[0], positions[0], scale)) is not None:
+        mesh = loft_points(points)
     else:
-        mesh = _loft_grid(x, waterlines, _MARK in text[0])
+        mesh = _loft_blocks(blocks, positions, scale, _MARK in text[0])
+    if not len(mesh.faces):
+        raise ShipGenError("its offsets enclose no volume")
     length, beam, depth = np.ptp(mesh.vertices, axis=0)
-    if length < max(1.5 * beam, depth):
-        raise UnsettledUnits(
-            f"it would be {length:.4g} long, {beam:.4g} broad and {depth:.4g} deep",
-            "put the unit in each heading, or set --units and --station-spacing",
-        )
+    scale.check(length, beam, depth)
+    unused = [row.name for block in blocks for row in block.lines if not _is_used(row)]
     notes = [Note(f"these lines of the table were not used: {', '.join(unused)}")] * bool(unused)
-    bow = bow_of(layout.blocks[0], positions[0])
+    bow = bow_of(blocks[0], positions[0])
     return MeshFile(mesh, scale.declared(length), up="z", bow=bow, notes=tuple(notes))
 
 

@@ -37,10 +37,9 @@ def triangulated(vertices: Array, sizes: Indices, corners: Indices) -> Mesh:
     """From each polygon's number of corners, and all their corners in a row."""
     if len(corners) and not 0 <= corners.min() <= corners.max() < len(vertices):
         raise ShipGenError("it is truncated, or its faces name vertices that it does not have")
-    starts = sizes.cumsum() - sizes
     faces = [np.zeros((0, 3), int)]
-    for size in np.unique(sizes[sizes > 2]):
-        polygons = corners[starts[sizes == size, None] + np.arange(size)]
+    for size in np.flatnonzero(np.bincount(sizes)[3:]) + 3:
+        polygons = corners[np.repeat(sizes == size, sizes)].reshape(-1, size)
         fan = np.column_stack([np.zeros(size - 2, int), range(1, size - 1), range(2, size)])
         if size > 3:
             spokes = vertices[polygons[:, 1:]] - vertices[polygons[:, :1]]
@@ -59,13 +58,14 @@ def _coordinates(rows: list[str]) -> Array:
 
 
 def read_obj(data: bytes) -> MeshFile:
-    text = re.sub(r"\\\n", " ", "\n" + decoded(data).replace("\r\n", "\n").replace("\r", "\n"))
+    text = "\n" + decoded(data).replace("\\\n", " ")
     if re.search(r"\nsurf[ \t]", text):
         raise ShipGenError("it holds NURBS surfaces", "export them as polygons, STEP or IGES")
     vertices = _coordinates(re.findall(r"\n[ \t]*v[ \t]([^\n#]*)", text))
     rows = re.findall(r"\n[ \t]*f[ \t]([^\n#]*)", text)
     count = len(rows)
     listed = " 0 ".join([*rows, ""])  # no vertex is numbered 0, so that can end each face
+    del rows
     numbers = np.fromstring(re.sub(r"/\S*", "", listed), dtype=np.int64, sep=" ")
     sizes = np.diff(np.flatnonzero(numbers == 0), prepend=-1) - 1
     if len(sizes) != count:
@@ -115,18 +115,25 @@ def _records(body: bytes, start: int, count: int, properties: list[_Property]) -
     lists, gap = [], 0
     for one in properties:
         if one.count:
-            lists.append((gap, one.count.unpack_from, one.count.size, one.value.size))
+            lists.append((gap, one.count, one.value.size))
         gap = 0 if one.count else gap + one.value.size
     if not 0 <= count <= len(body):
         raise EOFError("its end is missing")
-    if not lists:
-        return start + gap * np.arange(count + 1)
     starts = array("q", [start])
-    for _ in range(count):
-        for before, unpack, head, item in lists:
-            start += before + head + item * int(unpack(body, start + before)[0])
+    while len(starts) <= count:
+        heads = []  # where each list's length stands
+        for before, length, item in lists:
+            heads.append(start + before)
+            start += before + length.size + item * int(length.unpack_from(body, start + before)[0])
         start += gap
         starts.append(start)
+        if len(starts) == 2 and (size := start - starts[0]) * count <= len(body) - starts[0]:
+            steps = size * np.arange(count + 1)
+            lengths = (
+                _values(body, n[1], at + steps[:-1]) for n, at in zip(lists, heads, strict=True)
+            )
+            if not any(map(np.ptp, lengths)):  # every record is laid out as the first
+                return starts[0] + steps
     return np.array(starts)
 
 
@@ -144,12 +151,12 @@ def read_ply(data: bytes) -> MeshFile:
     found: dict[str, np.ndarray] = {}
     sizes = corners = np.zeros(0, int)
     start = 0
-    for element in re.split(r"[\r\n]element\s+", text)[1:]:
+    for element in re.split(r"\nelement\s+", text)[1:]:
         name, count = element.split()[:2]
         properties = [
             _Property(label, kind(value), kind(length) if length else None)
             for length, value, label in re.findall(
-                r"[\r\n]property\s+(?:list\s+(\w+)\s+)?(\w+)\s+(\S+)", element
+                r"\nproperty\s+(?:list\s+(\w+)\s+)?(\w+)\s+(\S+)", element
             )
         ]
         try:

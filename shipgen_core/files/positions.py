@@ -35,6 +35,7 @@ _APART = {
 _PERPENDICULAR = r"\b[af]\.?p\b"
 _CORNER_SPLIT = r"\\|/(?= ?[wz])"  # as in "Station \ WL"
 _MOST_NUMBERED = 400  # no station or frame has a higher number
+_MISFIT = 1.5  # the factor by which a hull may differ from the size in its title
 _NAMED_LENGTH = 0.2  # how far the length in a boat's name may be from the table's, as a share
 
 
@@ -56,10 +57,14 @@ class Scale:
     def depth(self) -> float | None:
         return self.reading.deck_height or self.particulars.get("depth")
 
-    def label(self, text: str) -> Length | None:
-        """The one length or number in a heading, such as "WL 0.5" or "Fr 8"."""
-        found = list(re.finditer(LENGTH, re.sub(r"(?<=[a-z])[.-](?=\d)", " ", text)))
-        return parse_length(found[0][0].strip(), True, self.parts) if len(found) == 1 else None
+    def labels(self, texts: list[str]) -> list[Length | None]:
+        """The one length or number in each of some headings, such as "WL 0.5" or "Fr 8"."""
+        hyphenated = all(re.match(r"[a-z]+-\d", text) for text in texts if re.search(r"\d", text))
+        marks = r"(?<=[a-z])[.-](?=\d)" if hyphenated else r"(?<=[a-z])\.(?=\d)"
+        found = (
+            [one[0].strip() for one in re.finditer(LENGTH, re.sub(marks, " ", t))] for t in texts
+        )
+        return [parse_length(n[0], True, self.parts) if len(n) == 1 else None for n in found]
 
     def convert(self, length: Length, axis: str) -> float:
         unit = length.unit or self.axes.get(axis)
@@ -76,6 +81,18 @@ class Scale:
         heading = f"{row.group} {row.name}"
         below = axis == "z" and "below" in heading and "above" not in heading
         return -values if below else values
+
+    def check(self, length: float, beam: float, depth: float) -> None:
+        """Refuse a hull whose size shows that its numbers were not all lengths in one unit."""
+        given = self.particulars
+        stated_length = given.get("lpp") or given.get("loa") or length
+        ratios = np.array([length / stated_length, beam / given.get("beam", beam)])
+        if length < max(1.5 * beam, depth) or (np.abs(np.log(ratios)) > np.log(_MISFIT)).any():
+            raise UnsettledUnits(
+                f"it would be {length:.4g} long, {beam:.4g} broad and {depth:.4g} deep, "
+                "which does not fit a hull or the table's own title",
+                "put the unit in each heading, or set --units and --station-spacing",
+            )
 
     def declared(self, length: float) -> str | None:
         """The table's unit. A length in the boat's name settles it, if it fits the table's."""
@@ -218,7 +235,7 @@ def stations(block: Block, scale: Scale) -> Array:
     """The distance of each along the hull."""
     measured = [row for row in block.stations if re.search(DISTANCE, row.name)]
     row = (measured or block.stations)[-1]
-    labels = [scale.label(cell) for cell in row.cells]
+    labels = scale.labels(row.cells)
     numbers = np.array([label.value if label else np.nan for label in labels])
     heading = re.split(_CORNER_SPLIT, row.name)
     own = " ".join(part for part in heading if not re.search(WATERLINE, part))
@@ -267,7 +284,7 @@ def bow_of(block: Block, positions: Array) -> str | None:
 
 def levels(names: list[str], kind: str, scale: Scale) -> list[float]:
     """The height of each waterline, or the distance of each buttock from the centre plane."""
-    labels = [scale.label(name) for name in names]
+    labels = scale.labels(names)
     numbers = np.array([label.value if label else np.nan for label in labels])
     option = scale.reading.waterline_spacing if kind == "waterline" else None
     spacing = option or scale.particulars.get(kind)

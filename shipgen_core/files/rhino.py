@@ -19,6 +19,7 @@ from .polygons import triangulated
 _SAG = 4e-5  # of an object's size: how far a chord may leave its surface
 _HALVINGS = 7  # of a span, at most
 _PROBES = 7  # curves on a surface, along which its sag is measured
+_FEWEST_CELLS = 16  # across a curved face
 _SUBD_FACES = 30_000  # at least, after subdivision
 _DEEPEST = 32  # blocks within blocks
 
@@ -56,6 +57,12 @@ def _grid_lines(surface: Any, direction: int, sag: float) -> Array:
         return _on(surface, places[..., :: 1 - 2 * direction])
 
     return _refined(np.array(surface.GetSpanVector(direction)), points_at, sag)
+
+
+def _merged(lines: Array, even: Array) -> Array:
+    """With those of some evenly spaced lines that fall in the gaps."""
+    gaps = np.abs(even[:, None] - lines).min(axis=1)
+    return np.union1d(lines, even[gaps > 0.4 * (even[1] - even[0])])
 
 
 def _cells(places: Array, lines: list[Array]) -> Array:
@@ -107,11 +114,20 @@ def _face_mesh(face: Any, sag: float) -> Mesh:
 
     surface = face.UnderlyingSurface()
     lines = [_grid_lines(surface, direction, sag) for direction in (0, 1)]
-    if not surface.IsPlanar(sag):  # a twisted surface has straight lines, and still needs cells
-        lines = [n if len(n) > 16 else np.union1d(n, np.linspace(n[0], n[-1], 17)) for n in lines]
-    loops = [np.vstack([_boundary(surface, t, lines, sag) for t in n.Trims]) for n in face.Loops]
+
+    def outlines() -> list[Array]:
+        loops = [
+            np.vstack([_boundary(surface, t, lines, sag) for t in n.Trims]) for n in face.Loops
+        ]
+        return sorted(loops, key=_area, reverse=True)  # the outer one first
+
+    if not (planar := surface.IsPlanar(sag)):  # a twisted or a narrow face needs cells too
+        outer = outlines()[0]
+        across = np.linspace(outer.min(axis=0), outer.max(axis=0), _FEWEST_CELLS + 1).T
+        lines = [_merged(own, even) for own, even in zip(lines, across, strict=True)]
+    loops = outlines()
     places = np.vstack(loops)
-    if surface.IsPlanar(sag):
+    if planar:
         ends = np.cumsum([len(loop) for loop in loops], dtype=np.uint32)
         faces = triangulate_float64(places, ends).reshape(-1, 3).astype(int)
     else:
@@ -121,8 +137,8 @@ def _face_mesh(face: Any, sag: float) -> Mesh:
         faces = Delaunay(_cells(places, lines)).simplices
         faces = faces[_within(loops, places[faces].mean(axis=1))]
     covered = Mesh(np.pad(places, ((0, 0), (0, 1))), faces).area
-    areas = sorted(map(_area, loops))
-    if abs(covered - areas[-1] + sum(areas[:-1])) > 0.01 * areas[-1]:
+    whole, *holes = map(_area, loops)
+    if abs(covered - whole + sum(holes)) > 0.01 * whole:
         raise ShipGenError("one of its trimmed surfaces cannot be meshed", "export it as STEP")
     return Mesh(_on(surface, places), faces[:, ::-1] if face.OrientationIsReversed else faces)
 

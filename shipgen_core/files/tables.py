@@ -18,7 +18,7 @@ from ..errors import ShipGenError, TooLarge, naming
 from ..forms.shipd.parameters import NAMES, SHIPD_LENGTH, as_table, faults
 from ..geometry.arrays import Array
 from ..options import name_key
-from .text import check_size, number, read_lines, split
+from .text import check_size, number, open_table, split
 
 MAX_ROWS = 2_000_000
 _PREVIEW = 50  # lines that settle the separator, the header and the decimal mark
@@ -117,7 +117,7 @@ def _layout(preview: list[list[str]]) -> tuple[_Layout, int]:
 
 
 def _read_text(path: Path) -> HullTable:
-    lines = filter(None, (line.strip(" ") for line in read_lines(path)))
+    lines = filter(None, (line.strip(" \n") for line in open_table(path)))
     head = list(islice(lines, _PREVIEW)) or [""]
     rows = split(chain(head, lines), _separator(head))
     preview = list(islice(rows, _PREVIEW))

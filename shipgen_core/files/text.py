@@ -8,6 +8,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TextIO
 from zipfile import BadZipFile, ZipFile
 
 from ..errors import ShipGenError, TooLarge
@@ -66,18 +67,27 @@ def _sheet_text(data: bytes) -> str:
     raise ShipGenError("none of its sheets holds a table of numbers")
 
 
+def _as_text(data: bytes) -> TextIO:
+    """UTF-8, or the UTF-16 that Excel calls Unicode text, with every line ended by \\n."""
+    return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), "replace")
+
+
 def decoded(data: bytes) -> str:
-    """UTF-8, or the UTF-16 that Excel calls Unicode text."""
-    return data.decode(json.detect_encoding(data), "replace")
+    return _as_text(data).read()
+
+
+def open_table(path: Path) -> TextIO:
+    """A text file, or a workbook as one."""
+    data, kind = read_bytes(path), kind_of(path)
+    if kind not in WORKBOOK_FORMATS:
+        return _as_text(data)
+    if kind != "xls":
+        check_archive(data)
+    return io.StringIO(_sheet_text(data))
 
 
 def read_lines(path: Path) -> list[str]:
-    """Of a text file or a workbook."""
-    data, kind = read_bytes(path), kind_of(path)
-    if kind in WORKBOOK_FORMATS and kind != "xls":
-        check_archive(data)
-    text = _sheet_text(data) if kind in WORKBOOK_FORMATS else decoded(data)
-    return text.replace("\u2212", "-").splitlines()
+    return open_table(path).read().replace("\u2212", "-").splitlines()
 
 
 def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:

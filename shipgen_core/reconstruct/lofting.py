@@ -85,8 +85,10 @@ def _centre_plane(sections: list[Array]) -> float:
 
 def loft_points(points: Array) -> Mesh:
     """From (n, 3) offsets that are listed as points, station by station."""
+    if not np.isfinite(points).all():
+        raise ShipGenError("some of its coordinates are NaN or infinite")
     x, counts = np.unique(points[:, 0], return_counts=True)
-    if not np.isfinite(points).all() or not 3 <= len(x) <= len(points) / 2.5:
+    if not 3 <= len(x) <= len(points) / 2.5:
         raise ShipGenError(
             "its points do not lie on three stations or more",
             "`shipgen fit` makes a hull from a cloud",
