@@ -115,7 +115,7 @@ def _keywords(table: dict[str, Any], folder: Path) -> dict[str, Any]:
         elif name_key(key) == "preset":
             base = preset(str(value))
         elif name_key(key) == "format":
-            if value != BRIEF_FORMAT:
+            if str(value) != str(BRIEF_FORMAT):
                 raise ShipGenError(f"it has format {value}, and this ShipGen reads {BRIEF_FORMAT}")
         elif re.search(r"[(\[]", key) or (name := _FIELDS.get(name_key(key))) is None:
             hint = "".join(

@@ -156,7 +156,9 @@ def _block(rows: Rows, heads: int, captions: dict[int, str]) -> Block:
     rows = _transposed(_with_heights(columns))
     rows = _with_heights(rows) if heads == 1 else rows
     if _stations_across(rows, heads):
-        first = next((n for n, cell in enumerate(rows[heads - 1]) if n and cell), 1)
+        body = _transposed(rows[heads:])
+        worded = [not any(map(_is_value, c)) and not set(c) <= {*BLANKS} for c in body]
+        first = next((n for n, c in enumerate(rows[heads - 1]) if n and c and not worded[n]), 1)
     else:
         rows = _transposed(rows)
         first = heads

@@ -30,7 +30,7 @@ _STATEMENT = re.compile(
     r"(?P<feet>\b(?:feet|ft)\W+(?:and\W+)?in(?:ches|s)?\b(?:\W+(?:and\W+)?(?:eighths|8ths))?)"
     r"|(?:[(\[_]|\b[xyz] ?/ ?|\bin (?:decimal )?|\b(?:units?|dimensions)\W+(?:are )?)"
     rf"(?!in +\w|['\"’”])(?P<led>{UNIT})(?![\d²³/^])"
-    rf"|(?:^|(?<=[^\d\s])[,;:\t|-]|\b[xyz]\b) *(?P<alone>{UNIT})(?= *(?:[,;.\t|]|$))"
+    rf"|(?:^|(?<=[^\d\s])[,;:\t|-]|\b[xyz]\b) *(?P<alone>{UNIT})(?= *(?:[,;\t|]|\.?$))"
 )
 _SCOPES = {
     "x": r"\bx(?![a-z])|station|frame|distance|position",

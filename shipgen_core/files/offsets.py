@@ -25,6 +25,7 @@ from .text import read_lines
 OFFSETS_FORMAT = 1
 _MARK = "ShipGen offsets"
 _BASE = r"^base|^b\.?l\b|^f\.?o\.?b\b|siding|tangent"
+_DECK_EDGE = r"deck|sheer|gunwale"
 _UNUSED = r"diag|camber|crown|deck.*(?:cent(?:re|er)|\bc\.?l\b)"
 _FILLER = (
     rf"half\W*|(?:{HEIGHTS}|{BREADTHS})\w*|[(\[].*|\b(?:at|side|edge|of|line|base\w*|in \w+)\b"
@@ -88,7 +89,7 @@ def _kind(row: Row, two_parts: bool) -> str:
 
 
 def _is_named(name: str) -> bool:
-    return bool(re.search(rf"{CENTRELINE}|sheer|deck|chine", name))
+    return bool(re.search(rf"{CENTRELINE}|{_DECK_EDGE}|chine", name))
 
 
 def _bridged(at: Array, values: Array) -> Array:
@@ -100,6 +101,9 @@ def _bridged(at: Array, values: Array) -> Array:
 def _completed(named: Lines, x: Array, waterlines: Lines, scale: Scale) -> Lines:
     """The named lines, each with both its coordinates."""
     lines = {name: np.array([_bridged(x, c) for c in line]) for name, line in named.items()}
+    edges = [name for name in lines if re.search(_DECK_EDGE, name)]
+    if len(edges) == 2 and np.isnan([lines[name] for name in edges]).all(axis=2).sum() == 2:
+        lines[edges[0]] = np.fmax(lines[edges[0]], lines.pop(edges[1]))  # one line by two names
     rabbet = next((line[0] for name, line in lines.items() if "rabbet" in name), np.nan)
     for name, (y, z) in lines.items():
         if re.search(CENTRELINE, name):
@@ -107,7 +111,7 @@ def _completed(named: Lines, x: Array, waterlines: Lines, scale: Scale) -> Lines
                 z[np.isfinite(y)] = 0.0
             y[:] = np.where(np.isnan(y), np.nan_to_num(rabbet), y)
         elif np.isnan(z).all():
-            if not re.search("deck|sheer", name):
+            if not re.search(_DECK_EDGE, name):
                 raise ShipGenError(f"it gives half-breadths of {name[:40]!r}, but no heights")
             if scale.depth is None:
                 raise UnsettledSpacing(
