@@ -1,5 +1,7 @@
 """Tables of offsets as naval architects and boatbuilders write them."""
 
+from pathlib import Path
+
 import numpy as np
 import openpyxl
 import pytest
@@ -235,6 +237,12 @@ GROUPED = [
 SPACED = ["Stations spaced 4' 0\""]
 SKIFFS = {
     "grouped": [SPACED, *GROUPED],
+    "stations headed beside the names": [
+        ["M.V. Skiff"],
+        SPACED,
+        ["", "Stations", *range(5)],
+        *GROUPED[1:],
+    ],
     "turned": [SPACED, *zip(*GROUPED, strict=True)],
     "captions": [
         SPACED,
@@ -300,6 +308,19 @@ def test_named_lines_keep_a_chine_sharp(read, name):
     assert solid.area == approx(32 * girth * FOOT**2 + 2 * SKIFF_VOLUME / (16 * FOOT), rel=1e-6)
 
 
+def test_a_flat_bottom_stays_flat(read):
+    rows = [["x", "WL 0", "WL 0.5", "Keel height", "Deck height", "Deck half-breadth"]]
+    assert read(rows + [[x, 2, 2, 0, 1, 2] for x in (0, 5, 10)]).volume == approx(40, rel=0.002)
+    rows = [["x", "WL 0.5", "Chine z", "Chine y", "Sheer z", "Deck y"]]
+    assert read(rows + [[x, 2, 0, 2, 1, 2] for x in (0, 5, 10)]).volume == approx(40)
+
+
+def test_the_manuals_tables(read):
+    page = Path(__file__).parents[1] / "docs" / "formats.md"
+    lengths = [read([[text]]).extents[0] for text in page.read_text("utf-8").split("```")[1::2]]
+    assert lengths == approx([10, 11.5 * FOOT])
+
+
 def test_a_round_bilge_with_a_rockered_keel(read):
     """Half an ellipsoid's middle: 10 m long, of radius 1 m, with its axis at the sheer."""
     x = np.linspace(-4.5, 4.5, 10)
@@ -356,6 +377,7 @@ def test_what_is_no_length(text):
         ("x,0,1,2\n0,1,1,1\n5,1,wide,1\n9,1,1,1", "'wide'"),
         ("x,0,1,2\n0,1,1,1\n5,?,bad,1\n9,1,1,1\n12,1,1,1", "not a number"),
         ("x,0,1,2\n0,1,1,1\n9,1,1,1\n9,1,1,1\n12,1,1,1", "twice"),
+        ("2,1,2,3\n5,1,2,4\n9,1,2,3\n12,1,2,3", "not a header"),
         ("x,0,1,1\n0,1,1,1\n5,1,1,1\n9,1,1,1", "twice"),
         ("x,0,1,2\n0,1,1,1\nmid,1,1,1\n9,1,1,1\n12,1,1,1", "no position"),
         ("x 0 1 2\n0    1 1\n5 1 1 1\n9 1 1 1", "dash"),

@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--constructor", choices=CONSTRUCTOR.choices, default="auto", help=CONSTRUCTOR.help
     )
     parser.add_argument("--model", type=Path, help="a cloud model, for its sphere's modes")
-    add_options(parser, Reading)
+    add_options(parser, Reading, ("units", "up", "bow", "scale"))
     add_overwrite(parser)
     add_json(parser)
 

@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 
 import numpy as np
 
 from ..errors import ShipGenError, TooLarge
 from .lengths import LENGTH, UNIT, parse_length, plain, stated_units
-from .text import dialect, split
+from .text import dialect, number, split
 
 MAX_OFFSETS = 1_000_000
 BLANKS = ("", "-", "--", "---", "—", "n/a", "na", "nan", "x", "*")
@@ -21,7 +21,8 @@ BUTTOCK = r"\bbutt\w*|\bbtk|^b(?= ?\d)"
 HEIGHTS = r"height|\bhts?\b|\babove\b|\bbelow\b|\bz$"
 BREADTHS = r"breadth|width|half[- ]?beam|\bh\.?/?b\b|\by$"
 CENTRELINE = r"keel|rabbet|profile|fairbody|bottom|skeg|\bcent(?:re|er) ?line|^c\.?l\b"
-_LINE = rf"{WATERLINE}|{BUTTOCK}|{CENTRELINE}|sheer|deck|chine|knuckle|gunwale|diag|^base|^bl$"
+DECK_EDGE = r"deck|sheer|gunwale"
+_LINE = rf"{WATERLINE}|{BUTTOCK}|{CENTRELINE}|{DECK_EDGE}|chine|knuckle|diag|^base|^bl$"
 _GROUP = rf"{HEIGHTS}|{BREADTHS}|^(?:diagonals|buttocks|water ?lines)\W*$"
 _REMARKS = r"remarks?|notes?|comments?"
 
@@ -92,12 +93,25 @@ def _is_note(row: list[str]) -> bool:
     return len(row) < 4 or (words >= max(values, 2) and not _has(_LINE, row[:2]))
 
 
-def _starts_block(row: list[str], header: list[str]) -> bool:
-    """Whether a row among the offsets is the header of another table."""
-    repeated = row[1:] == header[1:] and not _is_value(row[0]) and not _has(_LINE, row[:1])
-    worded = sum(not _is_value(cell) and cell not in BLANKS for cell in row[2:]) > 1
-    named = re.fullmatch(rf"{STATION}\W*", row[0]) is not None
-    return _is_header(row) and (repeated or worded or named)
+@dataclass
+class _Table:
+    """Rows as they stand in the file."""
+
+    rows: Rows
+    heads: int  # how many of them are headings
+    captions: dict[int, str]  # the notes that stand above rows
+
+    @property
+    def is_bare(self) -> bool:
+        return len(self.rows) == self.heads
+
+    def ends_at(self, row: list[str]) -> bool:
+        """Whether a row is the header of another table."""
+        if self.is_bare or _is_value(row[0]) or not _is_header(row) or _is_subheading(row):
+            return False
+        repeated = row[1:] == self.rows[self.heads - 1][1:] and not _has(_LINE, row[:1])
+        worded = sum(not _is_value(cell) and cell not in BLANKS for cell in row[2:]) > 1
+        return repeated or worded or re.fullmatch(rf"{STATION}\W*", row[0]) is not None
 
 
 def _turning(rows: np.ndarray) -> float:
@@ -148,8 +162,8 @@ def _transposed(rows: Rows) -> Rows:
     return [list(column) for column in zip_longest(*rows, fillvalue="")]
 
 
-def _block(rows: Rows, heads: int, captions: dict[int, str]) -> Block:
-    """`captions` are the notes that stand above rows, by row."""
+def _block(table: _Table) -> Block:
+    rows, heads, captions = table.rows, table.heads, table.captions
     columns = [c for c in _transposed(rows) if any(c) and not re.fullmatch(_REMARKS, c[heads - 1])]
     if len(rows) < heads + 2 or len(columns) < 3:
         raise ShipGenError("it needs three stations and two waterlines")
@@ -172,9 +186,7 @@ def _block(rows: Rows, heads: int, captions: dict[int, str]) -> Block:
             if re.search(_GROUP, text):
                 group = text
         name = " ".join(label for label in labels if label != group or index == 0)
-        placing = re.search(rf"{DISTANCE}|{STATION}", name) and not re.search(
-            f"{_LINE}|{_GROUP}", name
-        )
+        placing = _has(rf"{DISTANCE}|{STATION}", [name]) > _has(f"{_LINE}|{_GROUP}", [name])
         if not any(row[first:]) and not _is_label(name):
             group = name if re.search(_GROUP, name) else group
         elif not stations or placing:
@@ -203,6 +215,40 @@ def _groups_thousands(rows: Rows) -> bool:
     return not decimals and _has(r"^\d{3}$", cells) > 1
 
 
+def _tables(rows: Rows, spaced: bool) -> tuple[list[_Table], list[str]]:
+    """The tables among some rows, and the notes. Among `spaced` cells, a blank is lost."""
+    tables: list[_Table] = []
+    notes: list[str] = []
+    caption = ""
+    for above, row in pairwise([[], *rows]):
+        table = tables[-1] if tables else None
+        if table and table.is_bare and _is_subheading(row):
+            header = table.rows.pop()
+            table.rows += [_spread(header + [""] * (len(row) - len(header))), row]
+            table.heads += 1
+        elif table.ends_at(row) if table else _is_header(row):
+            if number(row[0], False):
+                raise NotOffsets("its first row is not a header of waterlines or stations")
+            grouped = caption and _has(f"{_GROUP}|{_LINE}", above[1:]) and not _has(r"\d", above)
+            headings = [above, row] if grouped else [row]
+            tables.append(_Table(headings, len(headings), {0: caption}))
+            caption = ""
+        elif not table or _is_note(row):
+            caption = " ".join(filter(None, row))
+            notes.append(caption)
+        elif spaced and len(row) < len(table.rows[-1]):
+            raise ShipGenError(
+                f"the row at {row[0][:40]} is short of cells", "mark each blank with a dash"
+            )
+        else:
+            table.captions[len(table.rows)] = caption
+            table.rows.append(row)
+            caption = ""
+    if not tables:
+        raise NotOffsets("it has no row of waterlines or stations above its numbers")
+    return tables, notes
+
+
 def read_layout(lines: list[str]) -> Layout:
     separator, comma = dialect(lines[:60])
     rows = list(islice(split((line.strip(" ") for line in lines), separator), MAX_OFFSETS + 1))
@@ -212,36 +258,5 @@ def read_layout(lines: list[str]) -> Layout:
     if _groups_thousands(rows):
         rows = [[re.sub(r"(?<=\d),(?=\d{3}\b)", "", cell) for cell in row] for row in rows]
     margin = min((next((n for n, cell in enumerate(row) if cell), 0) for row in rows), default=0)
-    rows = [row[margin:] for row in rows]
-    tables: list[tuple[Rows, list[int], dict[int, str]]] = []
-    notes: list[str] = []
-    caption = ""
-    for index, row in enumerate(rows):
-        table, heads, captions = tables[-1] if tables else ([], [0], {})
-        headed = _starts_block(row, table[heads[0] - 1]) if tables else _is_header(row)
-        bare = bool(tables) and len(table) == heads[0]  # the last header has nothing under it yet
-        if bare and _is_subheading(row):
-            table[-1] = _spread(table[-1] + [""] * (len(row) - len(table[-1])))
-            table.append(row)
-            heads[0] += 1
-        elif headed and not bare and not _is_subheading(row):
-            above = rows[index - 1] if index else []
-            grouped = _has(f"{HEIGHTS}|{BREADTHS}|{BUTTOCK}|{WATERLINE}|deck", above[1:])
-            table = [above, row] if grouped and caption and not _has(r"\d", above) else [row]
-            tables.append((table, [len(table)], {0: caption}))
-            caption = ""
-        elif not tables or _is_note(row):
-            caption = " ".join(filter(None, row))
-            notes.append(caption)
-        else:
-            if separator == " " and len(row) < len(table[-1]):
-                raise ShipGenError(
-                    f"the row at {row[0][:40]} is short of cells", "mark each blank with a dash"
-                )
-            captions[len(table)] = caption
-            caption = ""
-            table.append(row)
-    if not tables:
-        raise NotOffsets("it has no row of waterlines or stations above its numbers")
-    blocks = [_block(table, heads[0], captions) for table, heads, captions in tables]
-    return Layout(blocks, notes, comma)
+    tables, notes = _tables([row[margin:] for row in rows], separator == " ")
+    return Layout(list(map(_block, tables)), notes, comma)

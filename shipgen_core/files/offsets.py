@@ -9,29 +9,37 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import ShipGenError, UnsettledSpacing
+from ..errors import ShipGenError
 from ..geometry.arrays import Array
 from ..geometry.hull import Hull
 from ..geometry.mesh import Mesh
 from ..notes import Note
-from ..reconstruct.lofting import Section, loft_points, loft_sections, loft_waterlines
+from ..reconstruct.lofting import loft_points, loft_waterlines
 from ..reconstruct.reading import UNITS, Reading
-from .layout import BREADTHS, BUTTOCK, CENTRELINE, HEIGHTS, WATERLINE, Block, Row, read_layout
+from .layout import (
+    BREADTHS,
+    BUTTOCK,
+    CENTRELINE,
+    DECK_EDGE,
+    HEIGHTS,
+    WATERLINE,
+    Block,
+    Row,
+    read_layout,
+)
 from .meshfile import MeshFile
-from .points import axis_columns, parse_points
+from .named_lines import Lines, bridged, completed, loft_lines
+from .points import has_axes, parse_points
 from .positions import Scale, bow_of, levels, scale_of, stations
 from .text import read_lines
 
 OFFSETS_FORMAT = 1
 _MARK = "ShipGen offsets"
 _BASE = r"^base|^b\.?l\b|^f\.?o\.?b\b|siding|tangent"
-_DECK_EDGE = r"deck|sheer|gunwale"
 _UNUSED = r"diag|camber|crown|deck.*(?:cent(?:re|er)|\bc\.?l\b)"
 _FILLER = (
     rf"half\W*|(?:{HEIGHTS}|{BREADTHS})\w*|[(\[].*|\b(?:at|side|edge|of|line|base\w*|in \w+)\b"
 )
-
-Lines = dict[str, Array]  # by name, the (2, stations) y and z of each, with NaN for blanks
 
 
 def offsets_table(hull: Hull, units: str = "m") -> str:
@@ -76,9 +84,10 @@ def _kind(row: Row, two_parts: bool) -> str:
     grouped = bool(re.search(HEIGHTS, row.group)), bool(re.search(BREADTHS, row.group))
     height, breadth = own if any(own) else grouped
     unnamed = not re.search("[a-z]{3}", re.sub(r"above|below|inch\w*|feet|foot", "", row.name))
+    familiar = re.search(rf"{CENTRELINE}|{DECK_EDGE}|chine", row.name)
     if re.search(BUTTOCK, row.name):
         return "buttock"
-    if re.search(rf"{WATERLINE}|{_BASE}", row.name.removesuffix(" z")) and not _is_named(row.name):
+    if re.search(rf"{WATERLINE}|{_BASE}", row.name.removesuffix(" z")) and not familiar:
         return "waterline"
     if unnamed:
         among_heights = two_parts and grouped == (True, False)
@@ -89,109 +98,7 @@ def _kind(row: Row, two_parts: bool) -> str:
 
 
 def _is_named(name: str) -> bool:
-    return bool(re.search(rf"{CENTRELINE}|{_DECK_EDGE}|chine", name))
-
-
-def _bridged(at: Array, values: Array) -> Array:
-    """With the blanks between the first and the last value filled in."""
-    known = np.isfinite(values)
-    return np.interp(at, at[known], values[known], np.nan, np.nan) if known.any() else values
-
-
-def _completed(named: Lines, x: Array, waterlines: Lines, scale: Scale) -> Lines:
-    """The named lines, each with both its coordinates."""
-    lines = {name: np.array([_bridged(x, c) for c in line]) for name, line in named.items()}
-    edges = [name for name in lines if re.search(_DECK_EDGE, name)]
-    if len(edges) == 2 and np.isnan([lines[name] for name in edges]).all(axis=2).sum() == 2:
-        lines[edges[0]] = np.fmax(lines[edges[0]], lines.pop(edges[1]))  # one line by two names
-    rabbet = next((line[0] for name, line in lines.items() if "rabbet" in name), np.nan)
-    for name, (y, z) in lines.items():
-        if re.search(CENTRELINE, name):
-            if np.isnan(z).all():
-                z[np.isfinite(y)] = 0.0
-            y[:] = np.where(np.isnan(y), np.nan_to_num(rabbet), y)
-        elif np.isnan(z).all():
-            if not re.search(_DECK_EDGE, name):
-                raise ShipGenError(f"it gives half-breadths of {name[:40]!r}, but no heights")
-            if scale.depth is None:
-                raise UnsettledSpacing(
-                    "it does not give the deck's height",
-                    "add its heights to the table, or set --deck-height",
-                )
-            z[:] = scale.depth
-        elif np.isnan(y).all():
-            if not waterlines:
-                raise ShipGenError(f"it gives heights of {name[:40]!r}, but no half-breadths")
-            for station, (breadths, heights) in enumerate(np.stack([*waterlines.values()]).T):
-                if (known := np.isfinite(breadths)).any():
-                    y[station] = np.interp(z[station], heights[known], breadths[known])
-    for line in lines.values():
-        line[:, np.isnan(line).any(axis=0)] = np.nan
-    return {name: line for name, line in lines.items() if np.isfinite(line).any()}
-
-
-def _upwards(lines: Lines) -> list[str]:
-    """The names in order from the keel, as far as the deck if a bulwark stands above it."""
-
-    def rank(name: str) -> tuple[bool, float, float]:
-        y, z = lines[name]
-        rise = sum(np.sign(np.nansum(z - other[1])) for other in lines.values())
-        return not re.search(CENTRELINE, name), rise, float(np.nanmean(y))
-
-    names = sorted(lines, key=rank)
-    decks = [n for n, name in enumerate(names) if "deck" in name]
-    return names[: decks[-1] + 1] if decks else names
-
-
-def _section(knuckles: Array, offsets: Array, decked: bool, keeled: bool) -> Section:
-    """From (k, 2) points of the named lines and (n, 2) on waterlines and buttocks, at a station.
-
-    Without a keel or a deck among the lines, the lowest or the highest offset stands for it.
-    """
-    level = offsets[np.isfinite(offsets[:, 1])]
-    level = level[np.lexsort((np.nan_to_num(level[:, 0]), level[:, 1]))]
-    inside = np.flatnonzero(np.isfinite(level[:, 0]))
-    first = max(inside[0] - (not keeled), 0) if len(inside) else len(level)
-    # Between the offsets, a blank waterline is where the stem falls back above a bulb.
-    between = np.nan_to_num(level[first : inside[-1] + 1 if len(inside) else 0])
-    blank = np.full((1, 2), np.nan)
-    foot, head = (between[:1], between[-1:]) if len(between) else (blank, blank)
-    corners = np.vstack([*[foot] * (not keeled), knuckles, *[head] * (not decked)])
-    for end, point in ((0, foot[0]), (-1, head[0])):
-        corners[end] = point if np.isnan(corners[end, 0]) else corners[end]
-    known = np.flatnonzero(np.isfinite(corners[:, 0]))
-    if not len(known):
-        return []
-    # A line that has ended runs on with the one below it.
-    corners = corners[known[(np.searchsorted(known, range(len(corners)), "right") - 1).clip(0)]]
-    return [
-        np.vstack([low, between[(between[:, 1] > low[1]) & (between[:, 1] < high[1])], high])
-        for low, high in zip(corners, corners[1:], strict=False)
-    ]
-
-
-def _loft_lines(x: Array, named: Lines, cuts: Lines) -> Mesh:
-    """`cuts` are the waterlines and buttocks."""
-    keels = [line[1] for name, line in named.items() if re.search(CENTRELINE, name)]
-    others = [line[1] for name, line in named.items() if not re.search(CENTRELINE, name)]
-    if keels and others and np.nansum(np.array(others) - keels[0]) < 0:  # measured downwards
-        for line in (*named.values(), *cuts.values()):
-            line[1] *= -1
-    names = _upwards(named)
-    keeled = bool(keels)
-    decked = bool(others) and (not cuts or not re.search("chine|knuckle", names[-1]))
-    if not cuts and len(names) < 2:
-        raise ShipGenError("it needs two named lines, or waterlines")
-    knuckles = np.array([named[name] for name in names]).reshape(-1, 2, len(x))
-    offsets = np.array([*cuts.values()]).reshape(-1, 2, len(x))
-    sections = [
-        _section(knuckles[..., n], offsets[..., n], decked, keeled or not cuts)
-        for n in range(len(x))
-    ]
-    given = np.array([bool(section) for section in sections])
-    if given.sum() < 3:
-        raise ShipGenError("it needs offsets at three stations")
-    return loft_sections(x[given], [section for section in sections if section])
+    return bool(re.search(rf"{CENTRELINE}|{DECK_EDGE}|chine", name))
 
 
 def _loft_grid(x: Array, waterlines: Lines, exact: bool) -> Mesh:
@@ -203,7 +110,7 @@ def _loft_grid(x: Array, waterlines: Lines, exact: bool) -> Mesh:
     y, z = y[:, :top], z[:, :top]
     for row in y:
         if not exact and (np.diff(np.flatnonzero(np.isfinite(row))) == 2).any():
-            row[:] = _bridged(z[0], row)
+            row[:] = bridged(z[0], row)
     return loft_waterlines(x, z[0], y)
 
 
@@ -260,7 +167,8 @@ def _loft_blocks(blocks: list[Block], positions: list[Array], scale: Scale, exac
     if not (found["line"] or found["buttock"]):
         return _loft_grid(x, waterlines, exact)
     buttocks = {f"buttock {name}": line for name, line in found["buttock"].items()}
-    return _loft_lines(x, _completed(found["line"], x, waterlines, scale), waterlines | buttocks)
+    named = completed(found["line"], x, waterlines, scale.depth)
+    return loft_lines(x, named, waterlines | buttocks)
 
 
 def _is_used(row: Row) -> bool:
@@ -288,8 +196,7 @@ def _read_table(text: list[str], reading: Reading) -> MeshFile:
 def read_offsets(path: Path, reading: Reading) -> MeshFile:
     """A closed mesh through a table's offsets, in the table's unit."""
     text = read_lines(path)
-    headers = (re.split(r"[;,\t|]| +(?=[xyz]\b)", line, flags=re.I) for line in text[:20])
-    if not any(map(axis_columns, headers)):
+    if not has_axes(text):
         return _read_table(text, reading)
     points, units = parse_points(text)
     return MeshFile(loft_points(points), units, up="z")

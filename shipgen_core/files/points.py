@@ -20,7 +20,19 @@ _WORD = re.compile("[a-df-z]{4}", re.I)
 _DIGIT = re.compile(r"\d|nan|inf", re.I)
 
 
-def axis_columns(cells: list[str]) -> list[int] | None:
+def _cells(line: str, separator: str) -> list[str]:
+    """Without the units that stand apart in a header such as "x (m) y (m) z (m)"."""
+    cells = next(split([line.strip(" #/")], separator), [])
+    return [cell for cell in cells if separator != " " or not cell.startswith(("(", "["))]
+
+
+def has_axes(lines: list[str]) -> bool:
+    """Whether a table is a list of points under the headings x, y and z."""
+    separator = dialect(lines[:_PREVIEW])[0]
+    return any(_axis_columns(_cells(line, separator)) for line in lines[:_PREVIEW])
+
+
+def _axis_columns(cells: list[str]) -> list[int] | None:
     """Where x, y and z stand, if this row is their header."""
     keys = [re.sub("(mm|cm|m|ft|in)$", "", name_key(cell)) for cell in cells]
     return [keys.index(axis) for axis in "xyz"] if {"x", "y", "z"} <= set(keys) else None
@@ -31,10 +43,10 @@ def parse_points(lines: list[str]) -> tuple[Array, str | None]:
     separator, comma = dialect(lines[:_PREVIEW])
     columns = None
     for first, line in enumerate(lines[:_PREVIEW]):  # noqa: B007
-        cells = next(split([line.strip(" #/")], separator), [])
+        cells = _cells(line, separator)
         numbers = sum(number(cell, comma) is not None for cell in cells)
-        if axis_columns(cells):
-            columns = axis_columns(cells)
+        if _axis_columns(cells):
+            columns = _axis_columns(cells)
         elif numbers >= (1 if columns else max(len(cells) - 1, 2)) and cells[-3:] != list("012"):
             break
     else:

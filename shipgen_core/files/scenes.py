@@ -15,7 +15,7 @@ from .meshfile import MeshFile, in_unit, joined, placed
 from .text import check_archive
 
 SCENE_FORMATS = ("gltf", "glb", "3mf", "dae", "zae", "3dxml", "xaml")
-_COMPRESSIONS = ("draco", "meshopt")
+_UNREAD = ("draco", "meshopt", "instancing")  # extensions of glTF that hold geometry
 _GREATEST = {5120: 127, 5121: 255, 5122: 32767, 5123: 65535}  # of each of glTF's integer types
 
 
@@ -23,8 +23,8 @@ def _dequantised(text: bytes) -> bytes:
     """A glTF header whose nodes scale normalised integers, since trimesh does not."""
     header = json.loads(text)
     for extension in header.get("extensionsRequired", []):
-        if any(name in extension for name in _COMPRESSIONS):
-            raise ShipGenError(f"it is compressed by {extension}", "export it without compression")
+        if any(name in extension for name in _UNREAD):
+            raise ShipGenError(f"it is compressed by {extension}", "export it without that")
     nodes = header.get("nodes", [])
     for node in [node for node in nodes if "mesh" in node]:
         for primitive in header["meshes"][node.pop("mesh")]["primitives"]:

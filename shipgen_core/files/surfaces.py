@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import ShipGenError, Unsettled, naming
+from ..errors import ShipGenError, Unsettled, UnsettledUnits, naming
 from ..geometry.hull import Hull
 from ..geometry.net import Net
 from ..geometry.net_surface import NetSurface
@@ -59,7 +59,12 @@ def _read(path: Path, reading: Reading, unstated: UnitChoice | None = None) -> H
     with naming(path):
         if (kind := _checked_kind(path)) == "nurbs":
             return _exact_surface(path, reading)
-        file = read_mesh(path) if kind in SURFACE_FORMATS else read_offsets(path, reading)
+        try:
+            file = read_mesh(path) if kind in SURFACE_FORMATS else read_offsets(path, reading)
+        except UnsettledUnits:
+            if not unstated or reading.units:
+                raise
+            return _read(path, replace(reading, units=unstated(np.inf)))
         vertices, faces = file.mesh.vertices, file.mesh.faces
         if unstated and len(faces) and not (file.units or reading.units):
             reading = replace(reading, units=unstated(float(np.ptp(vertices, axis=0).max())))
