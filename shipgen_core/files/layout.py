@@ -73,7 +73,7 @@ def _is_label(cell: str) -> bool:
 
 def _is_header(row: list[str]) -> bool:
     filled = list(filter(None, row[1:]))
-    if len(filled) < 2 or _has(r"spac|interval|apart", row):
+    if len(filled) < 2 or _has(r"spac|interval|apart", row) or _is_subheading(row):
         return False
     if re.fullmatch(rf"(?:{STATION}|x)\W*(?:nos?|numbers?)?\W*", row[0]):
         return len(filled) > 2 or not _has(r"\d", filled)
@@ -107,7 +107,7 @@ class _Table:
 
     def ends_at(self, row: list[str]) -> bool:
         """Whether a row is the header of another table."""
-        if self.is_bare or _is_value(row[0]) or not _is_header(row) or _is_subheading(row):
+        if self.is_bare or _is_value(row[0]) or not _is_header(row):
             return False
         repeated = row[1:] == self.rows[self.heads - 1][1:] and not _has(_LINE, row[:1])
         worded = sum(not _is_value(cell) and cell not in BLANKS for cell in row[2:]) > 1

@@ -181,7 +181,9 @@ def scale_of(layout: Layout, reading: Reading) -> Scale:
 
 
 def _usual_step(numbers: Array) -> float:
-    steps = np.diff(np.unique(numbers[np.isfinite(numbers)])).round(6)
+    """The commonest step between them, or that from 0 to a lone one."""
+    known = np.unique(numbers[np.isfinite(numbers)])
+    steps = np.diff(known).round(6) if len(known) > 1 else np.abs(known)
     distinct, counts = np.unique(steps, return_counts=True)
     return float(distinct[counts == counts.max()][-1]) if len(steps) else 1.0
 
