@@ -31,8 +31,11 @@ class Condition:
     lcg: float | None = option(
         None, "x of the centre of gravity (default: level trim)", unit="m", range=(-1e7, 1e7)
     )
-    tcg: float = option(0.0, "its distance to port", unit="m", range=(-1e4, 1e4))
+    tcg: float | None = option(
+        None, "its distance to port (default: upright)", unit="m", range=(-1e4, 1e4)
+    )
     flooding: float = option(90.0, "heel at which openings flood", unit="degrees", range=(1, 90))
+    decked: bool = option(False, "take an open top for a watertight deck", choices=(True, False))
     water: str = option("sea", "the water, at 15 °C", choices=tuple(WATERS))
     form_factor: float | None = option(
         None, "1 + k, from `cfd` or a tank (default: estimated)", range=(0.8, 10)

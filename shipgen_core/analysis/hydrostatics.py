@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..geometry.arrays import Array, norm
-from ..geometry.slices import STERN_POINTS, Slices, panels
+from ..geometry.arrays import Array, clustered, sums_by
+from ..geometry.cuts import cut_segments, sense
+from ..geometry.envelope import Envelope, Immersed
+from ..geometry.slices import Slices
 
 NARROW_END = 1e-3  # of the beam: finer ends do not count towards the waterline's length
 _STATIONS = np.linspace(0.2, 0.8, 13)  # of the waterline, where the greatest section is sought
@@ -18,6 +20,7 @@ class Hydrostatics:
     """SI units. `lcb` and `lcf` are forward of x = 0, and heights above the keel."""
 
     draft: Figure
+    canoe_draft: Figure  # without a fin keel; the coefficients are on this
     lwl: Figure
     bwl: Figure
     waterplane_area: Figure
@@ -27,6 +30,7 @@ class Hydrostatics:
     iyy: Figure  # and about the transverse axis through the LCF
     volume: Figure
     lcb: Figure
+    tcb: Figure  # to port
     kb: Figure
     km: Figure
     kml: Figure
@@ -53,52 +57,6 @@ def _moment(x: Array, y: Array, power: int) -> Array:
     return ((x1 - x0) * (y0 * x0**power + middle + y1 * x1**power)).sum(axis=-1) / 6
 
 
-def volume(slices: Slices) -> Figure:
-    """m³."""
-    return 2 * (_integral(slices.x, slices.y) * slices.dz).sum(axis=-1)
-
-
-def draft_for(slices: Slices, displaced: float) -> float:
-    """The level draft at which a whole hull displaces so many m³, which it must be able to."""
-    planes = 2 * _integral(slices.x, slices.y)
-    layers = np.cumsum(np.append(0, 0.5 * (planes[1:] + planes[:-1]) * np.diff(slices.z)))
-    draft = aim = np.interp(displaced, layers, slices.z)
-    for _ in range(3):
-        draft += aim - np.interp(volume(slices.below(draft)), layers, slices.z)
-    return float(min(draft, slices.edges[-1]))
-
-
-def _side_area(slices: Slices) -> Array:
-    if slices.sides is None:
-        return 2 * slices.panel_areas.sum(axis=(-2, -1))
-    vectors = panels(slices.x, slices.sides, slices.z)
-    for dry in (slices.joined, slices.sides[:, 1:] <= slices.sides[:, :1]):
-        dry = dry[..., 1:, :] & dry[..., :-1, :]
-        vectors *= ~(dry[..., 1:] & dry[..., :-1])
-    # Past a waterline's end its neighbour's panels fan out from one point, and may fold over
-    # each other in plan, so each fan counts as one.
-    aft = slices.x[:, 1:] <= slices.x[:, STERN_POINTS, None]
-    ended = aft | (np.diff(slices.x) == 0)
-    fan = ended[1:] | ended[:-1]
-    area, upright = (norm(vectors) * ~fan).sum(), norm(vectors[:2])
-    for end in (fan & (aft[1:] | aft[:-1]), fan & ~(aft[1:] | aft[:-1])):
-        area += np.hypot((upright * end).sum(axis=-1), (vectors[2] * end).sum(axis=-1)).sum()
-    return area
-
-
-def _end_area(slices: Slices) -> Array:
-    """Of the face that joins the waterlines' aft ends, less an upright part without plating."""
-    aft, up = np.diff(slices.x[..., 0]), np.diff(slices.z)
-    strips = (slices.y[..., 1:, 0] + slices.y[..., :-1, 0]) * np.hypot(aft, up)
-    return (strips * (slices.plated | (np.abs(aft) > 2 * up))).sum(axis=-1)
-
-
-def wetted_area(slices: Slices) -> Figure:
-    """Both sides with any ledges, the flat of bottom and any plating of the transom, m²."""
-    bottom = 2 * _integral(slices.x[..., 0, :], slices.y[..., 0, :])
-    return _side_area(slices) + bottom + _end_area(slices)
-
-
 def waterline_ends(x: Array, y: Array) -> tuple[Array, Array]:
     """x of a waterline's aft and fore ends, a bulb that breaks the surface included."""
     narrow = NARROW_END * y.max(axis=-1, keepdims=True)
@@ -113,54 +71,134 @@ def waterline_ends(x: Array, y: Array) -> tuple[Array, Array]:
     return first(x, y), first(x[..., ::-1], y[..., ::-1])
 
 
-def _athwartships(slices: Slices, area: Array) -> tuple[Array, Array]:
-    """The waterplane's breadth overall, and its second moment about its own centre line."""
-    x, sides = slices.x[..., -1, :], slices.lanes[..., -1, :]
-    a, b, dx = sides[..., :-1], sides[..., 1:], np.diff(x)
-    first, second = (
-        (dx * (sums[:, 1] - sums[:, 0]).sum(axis=0)).sum(axis=-1)
-        for sums in ((a * a + a * b + b * b) / 6, (a + b) * (a * a + b * b) / 12)
+def volume(slices: Slices) -> Figure:
+    """m³."""
+    if slices.envelope:
+        return slices.envelope.upright(slices.edges[-1:]).volume[0]
+    return 2 * (_integral(slices.x, slices.y) * slices.dz).sum(axis=-1)
+
+
+def draft_for(slices: Slices, displaced: float) -> float:
+    """The level draft at which a whole hull displaces so many m³, which it must be able to."""
+    planes = 2 * _integral(slices.x, slices.y)
+    layers = np.cumsum(np.append(0, 0.5 * (planes[1:] + planes[:-1]) * np.diff(slices.z)))
+    aim = displaced
+    for _ in range(8):
+        draft = float(np.interp(aim, layers, slices.z))
+        found = volume(slices.below(draft))
+        if abs(found - displaced) < 1e-7 * displaced or not found > 0:
+            break
+        aim *= displaced / found
+    return draft
+
+
+def wetted_area(slices: Slices) -> Figure:
+    """Both sides with any ledges, the flat of bottom and the transom, m²."""
+    if slices.envelope:
+        return slices.envelope.upright(slices.edges[-1:]).wetted_area[0]
+    bottom = 2 * _integral(slices.x[..., 0, :], slices.y[..., 0, :])
+    slant = np.hypot(np.diff(slices.x[..., 0]), np.diff(slices.z))
+    transom = ((slices.y[..., 1:, 0] + slices.y[..., :-1, 0]) * slant).sum(axis=-1)
+    return 2 * slices.panel_areas.sum(axis=(-2, -1)) + bottom + transom
+
+
+def _completed(ends: tuple[Array, Array], canoe_bottom: float, **given: Figure) -> Hydrostatics:
+    """The metacentres and the coefficients, from the integrals and the waterline's ends."""
+    aft, fore = ends
+    lwl = fore - aft
+    midships = 0.5 * (aft + fore)
+    displaced, section, bwl = given["volume"], given["midship_area"], given["bwl"]
+    draft = given["draft"]
+    canoe_draft = np.where(draft > 1.05 * canoe_bottom, draft - canoe_bottom, draft)
+    figures = given | {
+        "canoe_draft": canoe_draft,
+        "lwl": lwl,
+        "km": given["kb"] + given["ixx"] / displaced,
+        "kml": given["kb"] + given["iyy"] / displaced,
+        "midships": midships,
+        "lcb_percent": 100 * (given["lcb"] - midships) / lwl,
+        "block_coefficient": displaced / (lwl * bwl * canoe_draft),
+        "prismatic_coefficient": displaced / (lwl * np.maximum(section, 1e-9 * displaced / lwl)),
+        "midship_coefficient": section / (bwl * canoe_draft),
+        "waterplane_coefficient": given["waterplane_area"] / (lwl * bwl),
+    }
+    return Hydrostatics(**{k: v if np.ndim(v) else float(v) for k, v in figures.items()})
+
+
+def _integrated(slices: Slices) -> Hydrostatics:
+    """By quadrature over the waterlines."""
+    x, y = slices.x[..., -1, :], slices.y[..., -1, :]
+    layers = 2 * _integral(slices.x, slices.y) * slices.dz
+    displaced = layers.sum(axis=-1)
+    area = 2 * _integral(x, y)
+    lcf = 2 * _moment(x, y, 1) / area
+    a, b = y[..., :-1], y[..., 1:]
+    aft, fore = waterline_ends(x, y)
+    stations = aft[..., None] + (fore - aft)[..., None] * _STATIONS
+    return _completed(
+        (aft, fore),
+        0.0,
+        draft=slices.edges[..., -1],
+        bwl=2 * y.max(axis=-1),
+        waterplane_area=area,
+        wetted_area=wetted_area(slices),
+        lcf=lcf,
+        ixx=(np.diff(x) * (a + b) * (a * a + b * b)).sum(axis=-1) / 6,
+        iyy=2 * _moment(x - lcf[..., None], y, 2),
+        volume=displaced,
+        lcb=2 * (_moment(slices.x, slices.y, 1) * slices.dz).sum(axis=-1) / displaced,
+        tcb=0 * displaced,
+        kb=(layers * slices.z).sum(axis=-1) / displaced,
+        midship_area=slices.section_areas(stations).max(axis=-1),
     )
-    solid = sides[:, 1] > sides[:, 0]
-    port, starboard = (
-        np.where(solid, side, -np.inf).max(axis=(0, -1)) for side in (sides[:, 1], -sides[:, 0])
-    )
-    return port + starboard, second - first**2 / area
+
+
+def _ends(waterline: Array) -> tuple[Array, Array]:
+    """Of (2, 2, n) anticlockwise segments."""
+    x = waterline[:, 0].min() + np.ptp(waterline[:, 0]) * clustered(200).clip(1e-7, 1 - 1e-7)
+    segment, station, y = cut_segments(waterline, x)
+    return waterline_ends(x, sums_by(station, sense(waterline)[segment] * y, len(x)))
+
+
+def clipped(envelope: Envelope, drafts: Array, canoe_bottom: float = 0.0) -> list[Hydrostatics]:
+    """Exactly, at those of the drafts that cut the hull."""
+    wet: Immersed = envelope.upright(drafts)
+    afloat = np.flatnonzero((wet.volume > 0) & (wet.waterplane_area > 0))
+    if not len(afloat):
+        return []
+    x = wet.waterlines[:, 0]
+    sections = envelope.section_areas(x.min() + np.ptp(x) * _STATIONS, drafts).max(axis=1)
+    return [
+        _completed(
+            _ends(waterline := wet.waterlines[..., wet.plane == k]),
+            canoe_bottom,
+            draft=drafts[k],
+            bwl=np.ptp(waterline[:, 1]),
+            waterplane_area=wet.waterplane_area[k],
+            wetted_area=wet.wetted_area[k],
+            lcf=wet.flotation[0, k],
+            ixx=wet.inertia[1, k],
+            iyy=wet.inertia[0, k],
+            volume=wet.volume[k],
+            lcb=wet.buoyancy[0, k],
+            tcb=wet.buoyancy[1, k],
+            kb=wet.buoyancy[2, k],
+            midship_area=sections[k],
+        )
+        for k in afloat
+    ]
 
 
 def hydrostatics(slices: Slices) -> Hydrostatics:
     """All the measures, afloat at the top of the slices."""
-    draft, x, y = slices.edges[..., -1], slices.x[..., -1, :], slices.y[..., -1, :]
-    layers = 2 * _integral(slices.x, slices.y) * slices.dz
-    displaced = layers.sum(axis=-1)
-    kb = (layers * slices.z).sum(axis=-1) / displaced
-    lcb = 2 * (_moment(slices.x, slices.y, 1) * slices.dz).sum(axis=-1) / displaced
-    area = 2 * _integral(x, y)
-    lcf = 2 * _moment(x, y, 1) / area
-    iyy = 2 * _moment(x - lcf[..., None], y, 2)
-    (aft, fore), (bwl, ixx) = waterline_ends(x, y), _athwartships(slices, area)
-    lwl, midships = fore - aft, 0.5 * (aft + fore)
-    section = slices.section_areas(aft[..., None] + lwl[..., None] * _STATIONS).max(axis=-1)
-    figures = {
-        "draft": draft,
-        "lwl": lwl,
-        "bwl": bwl,
-        "waterplane_area": area,
-        "wetted_area": wetted_area(slices),
-        "lcf": lcf,
-        "ixx": ixx,
-        "iyy": iyy,
-        "volume": displaced,
-        "lcb": lcb,
-        "kb": kb,
-        "km": kb + ixx / displaced,
-        "kml": kb + iyy / displaced,
-        "midships": midships,
-        "lcb_percent": 100 * (lcb - midships) / lwl,
-        "midship_area": section,
-        "block_coefficient": displaced / (lwl * bwl * draft),
-        "prismatic_coefficient": displaced / (lwl * np.maximum(section, 1e-9 * displaced / lwl)),
-        "midship_coefficient": section / (bwl * draft),
-        "waterplane_coefficient": area / (lwl * bwl),
-    }
-    return Hydrostatics(**{k: v if np.ndim(v) else float(v) for k, v in figures.items()})
+    if slices.envelope:
+        return clipped(slices.envelope, slices.edges[-1:])[0]
+    return _integrated(slices)
+
+
+def hydrostatic_table(slices: Slices, drafts: Array, canoe_bottom: float) -> list[Hydrostatics]:
+    """Of one whole hull, at those of the drafts at which it has a waterplane."""
+    if slices.envelope:
+        return clipped(slices.envelope, drafts, canoe_bottom)
+    parts = map(slices.below, drafts)
+    return [_integrated(wet) for wet in parts if wet.y[-1].max() > 0 and wet.y[:-1].any()]

@@ -1,26 +1,18 @@
 """Large-angle intact stability, free to sink and trim. Heel is to starboard, in degrees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..geometry.arrays import Array, clustered
-from ..geometry.slices import Slices
+from ..geometry.arrays import Array
+from ..geometry.envelope import Envelope
+from ..geometry.hull import Hull
+from .condition import DEFAULT_KG, Condition
+from .criteria import DEGREES, Criterion, Curve, criteria, limiting_kg
+from .loading import Attitudes, Loading, settle
 
 HEELS = np.arange(0.0, 91.0, 5.0)
-_SECTIONS = 60
-_FINE = np.linspace(0, 90, 361)
-
-
-@dataclass(frozen=True)
-class Criterion:
-    """One of the general criteria of the IMO's 2008 intact stability code, part A 2.2."""
-
-    name: str
-    unit: str
-    value: float
-    least: float
-    met: bool
+_ALIKE = 2e-3  # of the beam: levers to port and to starboard this close make one curve
 
 
 @dataclass(frozen=True)
@@ -31,7 +23,7 @@ class Floating:
     draft_aft: float  # and at its ends
     draft_forward: float
     trim: float  # degrees, by the bow
-    heel: float | None  # None if it capsizes
+    heel: float | None  # None if it capsizes or floods
 
 
 @dataclass(frozen=True)
@@ -40,145 +32,126 @@ class Stability:
     heel: tuple[float, ...]
     gz: tuple[float, ...]  # m
     criteria: tuple[Criterion, ...]
+    flooding: float  # the heel at which water gets in
+    limiting_kg: float | None  # m
 
 
-class _Rings:
-    """A hull as the edges of its transverse sections, which any plane cuts exactly."""
-
-    def __init__(self, slices: Slices) -> None:
-        shares = 0.5 * clustered(_SECTIONS) + 0.5 * np.linspace(0, 1, _SECTIONS + 1)
-        bounds = slices.x.min() + np.ptp(slices.x) * shares
-        stations = 0.5 * (bounds[1:] + bounds[:-1])
-        rings = [  # clockwise, looking aft
-            np.vstack([slices.at_stations(stations, low), slices.at_stations(stations, high)[::-1]])
-            for low, high in slices.lanes
-        ]
-        y = np.array(rings)
-        z = np.broadcast_to(np.append(slices.z, slices.z[::-1])[:, None], y.shape)
-        start = np.array([y, z])
-        stop = np.roll(start, -1, axis=2)
-        self.size = float(np.ptp(slices.x))
-        solid = np.abs(y - y[:, ::-1]) > 0
-        kept = (solid | np.roll(solid, -1, axis=1)) & (
-            np.abs(stop - start).sum(axis=0) > 1e-7 * self.size
-        )
-        self.start, self.stop = start[:, kept], stop[:, kept]
-        self.x, self.dx = (np.broadcast_to(v, y.shape)[kept] for v in (stations, np.diff(bounds)))
-        self.heel(0.0)
-
-    def heel(self, degrees: float) -> None:
-        cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-        self.turn = np.array([[cos, -sin], [sin, cos]])  # to level (to port) and upright axes
-        (self.y0, self.z0), (self.y1, self.z1) = self.turn @ self.start, self.turn @ self.stop
-        self.plan = (self.y1 - self.y0) * self.dx
-
-    def immerse(self, height: float, slope: float) -> tuple[float, Array, Array]:
-        """Under the plane `height + slope·x`: volume, its centre, and the waterplane's moments."""
-        surface = height + slope * self.x
-        d0, d1 = surface - self.z0, surface - self.z1
-        a, b = np.maximum(d0, 0), np.maximum(d1, 0)
-        wet = (a + b) / (np.abs(d0) + np.abs(d1) + 1e-300)
-        plan = -self.plan * wet
-        pieces = 0.5 * plan * (a + b)
-        run = (self.y1 - self.y0) * wet
-        first = np.where(d0 > 0, self.y0, self.y1 - run)
-        across = pieces @ first + (plan * run) @ (a + 2 * b) / 6
-        up = pieces @ surface - plan @ (a * a + a * b + b * b) / 6
-        volume, lever = max(pieces.sum(), 1e-300), plan * self.x
-        centre = np.array([pieces @ self.x, across, up]) / volume
-        return volume, centre, np.array([plan.sum(), lever.sum(), lever @ self.x])
-
-    def settle(self, volume: float, gravity: Array, plane: Array) -> tuple[float, Array]:
-        """The righting lever, and the (height, slope) of the water, found from `plane`."""
-        g = np.array([gravity[0], *self.turn @ gravity[1:]])
-        height, slope = plane
-        span = np.ptp(self.z0)
-        for trial in range(60):
-            found, centre, (area, first, second) = self.immerse(height, slope)
-            short = volume - found
-            if area < 1e-6 * volume / span:  # clear of the water, or under it
-                height += np.sign(short) * span / 8
-                continue
-            pivot = first / area
-            moment = found * (g[0] - centre[0] + slope * (g[2] - centre[2])) - short * (
-                pivot - g[0]
-            )
-            stiffness = second - first * pivot
-            stiffness = max(stiffness - found * (g[2] - centre[2]), 0.2 * stiffness, 1e-300)
-            reach = 0.25 * span / (1 + trial / 4)
-            tilt = np.clip(moment / stiffness, -reach / self.size, reach / self.size)
-            sink = np.clip(short / area, -reach, reach)
-            height, slope = height + sink - tilt * pivot, slope + tilt
-            if abs(short) < 3e-5 * volume and abs(tilt) * self.size < 3e-4 * span:
-                break
-        return float(g[1] - centre[1]), np.array([height, slope])
-
-
-def _smooth(gz: Array) -> Array:
-    """The curve at _FINE, by cubic interpolation."""
-    slopes, position = np.gradient(gz, edge_order=2), _FINE / HEELS[1]
-    cell = np.minimum(position.astype(int), len(gz) - 2)
-    t, gain = position - cell, np.diff(gz)[cell]
+def _smooth(values: Array) -> Array:
+    """From HEELS to DEGREES, by cubic Hermite interpolation."""
+    slopes = np.gradient(values, edge_order=2)
+    position = DEGREES / HEELS[1]
+    cell = np.minimum(position.astype(int), len(values) - 2)
+    t, gain = position - cell, np.diff(values)[cell]
     left, right = slopes[cell] - gain, slopes[cell + 1] - gain
-    return gz[cell] + t * (gain + (1 - t) * (left - t * (left + right)))
+    return values[cell] + t * (gain + (1 - t) * (left - t * (left + right)))
 
 
-def _criteria(gz: Array, gm: float, flooding: float) -> tuple[Criterion, ...]:
-    areas = np.append(0, np.cumsum(0.5 * (gz[1:] + gz[:-1]) * np.radians(_FINE[1])))
-    limit = min(flooding, 40)
-    to_30, to_limit = np.interp([30, limit], _FINE, areas)
-    rules = (
-        ("area to 30°", "m rad", to_30, 0.055),
-        (f"area to {limit:g}°", "m rad", to_limit, 0.090),
-        (f"area from 30° to {limit:g}°", "m rad", (to_limit - to_30) * (limit > 30), 0.030),
-        ("GZ at 30° or more", "m", gz[_FINE >= 30].max(), 0.20),
-        ("heel of greatest GZ", "°", _FINE[gz.argmax()], 25),
-        ("initial GM", "m", gm, 0.15),
-    )
-    return tuple(
-        Criterion(n, unit, float(v), least, bool(v >= least)) for n, unit, v, least in rules
+def _first_rise(values: Array, at: Array) -> float | None:
+    """Where values first rise through zero."""
+    rising = np.flatnonzero((values[:-1] <= 0) & (values[1:] > 0))
+    return (
+        float(np.interp(0, values[rising[0] :][:2], at[rising[0] :][:2])) if len(rising) else None
     )
 
 
-def _resting_heel(gz: Array, gm: float, size: float) -> float | None:
-    """Where the lever first rises through zero."""
-    if gm > 0 and gz[0] > -1e-6 * size:
-        return 0.0
-    rising = np.flatnonzero((gz[1:-1] <= 0) & (gz[2:] > 0)) + 1
-    cell = 0 if gz[0] < 0 < gz[1] else rising[0] if len(rising) else None
-    return None if cell is None else float(np.interp(0, gz[cell:][:2], _FINE[cell:][:2]))
+class _Inclining:
+    """One hull with one load."""
+
+    def __init__(self, envelope: Envelope, draft: float, kg: float, condition: Condition) -> None:
+        self.envelope = envelope
+        level = envelope.upright(np.array([draft]))
+        self.flotation = np.append(level.flotation[:, 0], draft)
+        self.buoyancy = level.buoyancy[:, 0]
+        self.level_gm = float(self.buoyancy[2] + level.inertia[1, 0] / level.volume[0] - kg)
+        lcg = self.buoyancy[0] if condition.lcg is None else condition.lcg
+        tcg = self.buoyancy[1] if condition.tcg is None else condition.tcg
+        self.loading = Loading(float(level.volume[0]), np.array([lcg, tcg, kg]))
+        self.gunwale = envelope.gunwale[:, : 0 if condition.decked else None]
+
+    def at(self, degrees: Array) -> Attitudes:
+        return settle(self.envelope, self.loading, np.radians(degrees), self.flotation)
+
+    def _submergence(self, held: Attitudes) -> Array:
+        """Of the gunwale's lowest point, m."""
+        return held.level - (held.up @ self.gunwale).min(axis=1, initial=np.inf)
+
+    def gunwale_angle(self, held: Attitudes) -> float | None:
+        """The heel at which an open top floods, for attitudes at HEELS to either side."""
+        depths = self._submergence(held)
+        if depths[0] >= 0:
+            return 0.0
+        if (rough := _first_rise(np.maximum(depths, -1e9), HEELS)) is None:
+            return None
+        near = HEELS[1] * (rough // HEELS[1] + np.linspace(0, 1, 6))
+        side = np.sign(held.heel[1])
+        return _first_rise(self._submergence(self.at(side * near)), near) or rough
+
+    def resting_heel(self, curve: Curve, side: int) -> float | None:
+        """Where the lever first rises through zero."""
+        slack = 1e-6 * self.envelope.mesh.size
+        if curve.gm > 0 and curve.gz[0] > -slack:
+            return 0.0
+        heel = _first_rise(np.append(min(curve.gz[0], -slack), curve.gz[1:]), DEGREES)
+        if heel is None or heel > curve.flooding:
+            return None
+        for _ in range(2):
+            held = self.at(np.array([side * heel]))
+            if held.gm[0] > 0:
+                heel -= np.clip(np.degrees(side * held.gz[0] / held.gm[0]), -1, 1)
+        return float(side * heel)
+
+    def floating(self, heel: float | None, upright: Attitudes, ends: Array) -> Floating:
+        held = self.at(np.array([heel])) if heel else upright
+        forward, _, up = held.up[0]
+        aft, fore = ((held.level[0] - forward * ends) / up).tolist()
+        return Floating(0.5 * (aft + fore), aft, fore, float(np.degrees(held.trim[0])), heel)
 
 
 def stability(
-    slices: Slices, draft: float, ends: Array, shift: Array, gm: float, flooding: float
+    envelope: Envelope, draft: float, kg: float, gm: float | None, ends: Array, condition: Condition
 ) -> Stability:
     """For the displacement of a level `draft`, whose waterline has `ends` at these x.
 
-    The centre of gravity is `shift` from the point on the keel line below the level centre of
-    buoyancy, and gives that upright `gm`. The curve is on the side to which the hull lists.
+    `gm` is that at level trim, if it is known more closely than from the envelope. The curve is
+    on the side to which the hull lists.
     """
-    sections, level = _Rings(slices), np.array([draft, 0.0])
-    volume, centre, _ = sections.immerse(*level)
-    gravity = np.array([centre[0], 0, 0]) + shift
-    side = -1 if gravity[1] - centre[1] > 1e-4 * sections.size else 1
+    test = _Inclining(envelope, draft, kg, condition)
+    beam = np.ptp(envelope.mesh.points[1])
+    side = -1 if test.loading.gravity[1] - test.buoyancy[1] > 1e-4 * beam else 1
+    held = test.at(side * np.append(HEELS, [-20, -50]))
+    gm = float(held.gm[0] + (0 if gm is None else gm - test.level_gm))
 
-    def lever(heel: float, plane: Array, gravity: Array = gravity) -> tuple[float, Array]:
-        sections.heel(side * heel)
-        gz, plane = sections.settle(volume, gravity, plane)
-        return side * gz, plane
+    def curve_of(held: Attitudes, side: int) -> Curve:
+        flooding = test.gunwale_angle(_part(held))
+        flooding = condition.flooding if flooding is None else min(flooding, condition.flooding)
+        return Curve(_smooth(side * held.gz[: len(HEELS)]), gm, flooding)
 
-    levers, planes = [], [level]
-    for heel in HEELS:
-        gz, plane = lever(heel, 2 * planes[-1] - planes[-2] if len(planes) > 2 else planes[-1])
-        levers.append(gz)
-        planes.append(plane)
-    if shift[0]:  # trim changes the waterplane, and with it the metacentre
-        untrimmed = lever(1.0, level, gravity - [shift[0], 0, 0])[0]
-        gm += (lever(1.0, planes[1])[0] - untrimmed) / np.sin(np.radians(1))
-    curve = _smooth(np.array(levers))
-    heel = _resting_heel(curve, gm, sections.size)
-    height, slope = lever(heel, planes[1 + round(heel / HEELS[1])])[1] if heel else planes[1]
-    aft, forward = ((height + slope * ends) / np.cos(np.radians(heel or 0))).tolist()
-    trim = float(np.degrees(np.arctan(slope)))
-    floating = Floating(0.5 * (aft + forward), aft, forward, trim, heel and side * heel)
-    return Stability(floating, tuple(HEELS.tolist()), tuple(levers), _criteria(curve, gm, flooding))
+    curves = [curve_of(held, side)]
+    levers = side * held.gz
+    # A lopsided hull, or a gunwale that is lower on one side, may be weaker the other way.
+    weaker = (-levers[-2:] < levers[[4, 10]] - _ALIKE * beam).any()
+    if weaker or test.gunwale.size:
+        curves.append(curve_of(test.at(-side * HEELS), -side))
+
+    heel = test.resting_heel(curves[0], side)
+    flooding = min(curve.flooding for curve in curves)
+    shown = (90 if curves[0].flooding == condition.flooding else curves[0].flooding) >= HEELS
+    return Stability(
+        floating=test.floating(heel, held, ends),
+        heel=tuple(HEELS[shown].tolist()),
+        gz=tuple(levers[: len(HEELS)][shown].tolist()),
+        criteria=criteria(curves, judged=condition.kg is not None),
+        flooding=flooding,
+        limiting_kg=limiting_kg(curves, kg),
+    )
+
+
+def _part(held: Attitudes) -> Attitudes:
+    return replace(held, **{name: values[: len(HEELS)] for name, values in vars(held).items()})
+
+
+def intact_criteria(hull: Hull, draft: float, kg: float | None = None) -> tuple[Criterion, ...]:
+    """The verdicts alone, upright at level trim. Without a KG, they are for the usual one."""
+    kg = DEFAULT_KG * hull.depth if kg is None else kg
+    found = stability(hull.body.envelope(), draft, kg, None, np.zeros(2), Condition(kg=kg))
+    return found.criteria

@@ -12,8 +12,7 @@ from ..files.text import kind_of
 from ..forms.shipd.checks import unsound
 from ..geometry.body import DEFAULT_QUADS
 from ..options import options_of
-from ..reconstruct.axes import LONGEST_SHIP
-from ..reconstruct.reading import UNITS, Reading
+from ..reconstruct.reading import LONGEST_SHIP, UNITS, Reading
 from .arguments import add_file, add_options, add_overwrite, read_file
 
 

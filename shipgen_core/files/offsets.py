@@ -42,9 +42,13 @@ _FILLER = (
 )
 
 
+_UNBROKEN = 0.97  # of the breadths: the least that must reach the centre plane
+
+
 def offsets_table(hull: Hull, units: str = "m") -> str:
     """CSV text, finer at the ends and the keel. A blank is outside the hull."""
-    if hull.body.slices().partitions:
+    whole = hull.body.slices().below(hull.depth)
+    if not (whole.dz @ whole.core().y).sum() > _UNBROKEN * (whole.dz @ whole.y).sum():
         raise ShipGenError("a table of offsets cannot hold a hull with a tunnel or twin hulls")
     vertices = hull.body.mesh(30_000).vertices
     (aft, _, bottom), (fore, _, top) = (

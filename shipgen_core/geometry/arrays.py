@@ -45,6 +45,13 @@ def unit(vectors: Array) -> Array:
     return divided(vectors, norm(vectors))
 
 
+def sums_by(bins: Indices, values: Array, count: int = 0) -> Array:
+    """The sum of (n,) values in each of at least so many bins, or of each row of (k, n)."""
+    if values.ndim > 1:
+        return np.array([sums_by(bins, row, count) for row in values])
+    return np.bincount(bins, values, count).astype(float, copy=False)
+
+
 def cross(a: Array, b: Array) -> Array:
     """Cross products along the first axis."""
     return np.array([a[i] * b[j] - a[j] * b[i] for i, j in ((1, 2), (2, 0), (0, 1))])

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Self
 
 from ..errors import NeedsFit, ShipGenError
+from .envelope import Envelope
 from .mesh import Mesh
 from .quads import QuadMesh
 from .slices import Slices
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 DEFAULT_QUADS = 9800
 TOLERANCE = 5e-4  # of the length, for NURBS
 CAGE_POLES = 330
+_ENVELOPE_QUADS = 3000
 
 
 def _unfitted(form: str) -> NeedsFit:
@@ -42,6 +44,23 @@ class Body(ABC):
     def fault(self) -> str | None:
         """Why it is no sound surface, if it is not. Most bodies are sound by construction."""
         return None
+
+    def deck_above(self, draft: float) -> float:
+        """The depth, or if that deck is awash, the height of the next."""
+        return self.depth
+
+    def canoe_bottom(self, draft: float) -> float:
+        """The height of the hull's own bottom, where a fin keel reaches below it."""
+        return 0.0
+
+    @property
+    def outside(self) -> Envelope | None:
+        """Its own faces, if that is how it is held."""
+        return None
+
+    def envelope(self) -> Envelope:
+        """Those, or a mesh that is fine enough for righting levers."""
+        return self.outside or Envelope.of(self.mesh(_ENVELOPE_QUADS))
 
     @abstractmethod
     def slices(self, *drafts: float) -> Slices:

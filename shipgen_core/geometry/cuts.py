@@ -1,10 +1,13 @@
-"""Cut triangles with planes, and the resulting segments with lines. Facing is never used."""
+"""Cut triangles with planes, and the resulting segments with lines."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import Array, Indices
+from .arrays import Array, Indices, Mask
 
-_CHUNK = 200_000  # faces or segments at a time, to bound the memory
+CHUNK = 200_000  # faces or pairs at a time, to bound the memory
+_TURNS = np.array([[0], [1], [2]])
 
 
 def spans(start: Indices, stop: Indices) -> tuple[Indices, Indices]:
@@ -14,25 +17,43 @@ def spans(start: Indices, stop: Indices) -> tuple[Indices, Indices]:
     return owner, np.arange(len(owner)) + (start - np.cumsum(count) + count)[owner]
 
 
+def spans_in_chunks(start: Indices, stop: Indices) -> Iterator[tuple[Indices, Indices]]:
+    """The same, about CHUNK numbers at a time."""
+    ends = np.cumsum(np.maximum(stop - start, 0))
+    breaks = np.searchsorted(ends, np.arange(CHUNK, ends[-1] if len(ends) else 0, CHUNK))
+    for first, last in zip([0, *breaks], [*breaks, len(ends)], strict=True):
+        owner, number = spans(start[first:last], stop[first:last])
+        yield owner + first, number
+
+
+def from_lone_corner(over: Mask) -> tuple[Indices, Mask]:
+    """For (3, n) corners, over a plane or not: their cyclic order from the one that is alone on
+    its side, and whether that is the upper side. Both cut edges leave that corner.
+    """
+    lone = (over[0] == over[2]) + 2 * (over[0] == over[1])
+    return (lone + _TURNS) % 3, over[0] ^ over[1] ^ over[2]
+
+
 def cut_faces(points: Array, faces: Indices, axis: int, levels: Array) -> tuple[Indices, Array]:
     """Where planes at rising `levels` of an axis cut a mesh of (3, v) points and (f, 3) faces.
 
-    Returns each segment's level, and its (2 ends, 2 other axes, segments) coordinates.
+    Returns each segment's level, and its (2 ends, 2 other axes, segments) coordinates. Round a
+    body that faces outwards, they run anticlockwise as seen from high on that axis.
     """
-    along, others = points[axis], np.delete(points, axis, axis=0)
-    passed = np.searchsorted(levels, along)
+    along = points[axis]
+    others = np.delete(points, axis, axis=0)
+    passed = np.searchsorted(levels, along, side="right")
     found_levels, found = [], []
-    for first in range(0, len(faces), _CHUNK):
-        corners = faces[first : first + _CHUNK].T
+    for first in range(0, len(faces), CHUNK):
+        corners = faces[first : first + CHUNK].T
         counts = passed[corners]
         face, level = spans(counts.min(axis=0), counts.max(axis=0))
-        a, b, c = corners.take(face, axis=1)
-        over_a, over_b, over_c = (passed[corner] > level for corner in (a, b, c))
-        # Both cut edges leave the corner that is alone on its side of the plane.
-        a_alone, c_alone = over_b == over_c, over_a == over_b
-        lone = np.where(a_alone, a, np.where(c_alone, c, b))
-        origin, base, ends = others.take(lone, axis=1), along[lone], []
-        for far in (np.where(a_alone, b, a), np.where(c_alone, b, c)):
+        order, upper = from_lone_corner(counts.take(face, axis=1) > level)
+        lone, after, before = corners[order, face]
+        origin = others.take(lone, axis=1)
+        base = along[lone]
+        ends = []
+        for far in (np.where(upper, after, before), np.where(upper, before, after)):
             share = (levels[level] - base) / (along[far] - base)
             ends.append(origin + share * (others.take(far, axis=1) - origin))
         found_levels.append(level)
@@ -50,6 +71,11 @@ def cut_segments(ends: Array, lines: Array) -> tuple[Indices, Indices, Array]:
     segment, line = spans(passed.min(axis=0), passed.max(axis=0))
     u0, v0 = u0[segment], v0[segment]
     return segment, line, v0 + (lines[line] - u0) / (u1[segment] - u0) * (v1[segment] - v0)
+
+
+def sense(ends: Array) -> Array:
+    """For anticlockwise segments: 1 where the body lies at a lesser second coordinate, else -1."""
+    return np.sign(ends[0, 0] - ends[1, 0])
 
 
 def extremes(bins: Indices, values: Array, count: int) -> tuple[Array, Array]:

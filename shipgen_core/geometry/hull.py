@@ -39,6 +39,7 @@ class Hull:
     source: Source | None = None  # how it was read
     # (4, 4), from the usual axes in m to the coordinates in which it was given
     placement: Array = field(default_factory=lambda: np.eye(4), repr=False)
+    units_assumed: bool = False  # neither its file nor its user named one
     notes: tuple[Note, ...] = ()
 
     @property

@@ -1,11 +1,12 @@
 """Triangle meshes, in m."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..errors import ShipGenError
-from .arrays import Array, Indices, cross, norm
+from .arrays import Array, Indices, Mask, cross, divided, norm
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,67 @@ class Mesh:
 
     vertices: Array
     faces: Indices
+
+    @cached_property
+    def points(self) -> Array:
+        """(3, v): the vertices, an axis to a row."""
+        return np.ascontiguousarray(self.vertices.T)
+
+    @cached_property
+    def size(self) -> float:
+        """The greatest extent along an axis."""
+        return float(np.ptp(self.points, axis=1).max())
+
+    def corners(self, faces: Indices | slice = slice(None)) -> Array:
+        """(3 corners, 3 axes, f)."""
+        return self.points.take(self.faces[faces].T, axis=1).swapaxes(0, 1)
+
+    @cached_property
+    def _facets(self) -> tuple[Array, Array]:
+        a, b, c = self.corners()
+        twice = cross(b - a, c - a)
+        lengths = norm(twice)
+        return divided(twice, lengths), 0.5 * lengths
+
+    @property
+    def normals(self) -> Array:
+        """(3, f) unit vectors, or zero for a face with no area."""
+        return self._facets[0]
+
+    @property
+    def areas(self) -> Array:
+        return self._facets[1]
+
+    @cached_property
+    def centres(self) -> Array:
+        """(3, f)."""
+        return self.corners().mean(axis=0)
+
+    def only(self, faces: Mask | Indices) -> "Mesh":
+        """These faces, with the same vertices."""
+        return Mesh(self.points.T, self.faces[faces])
+
+    def compacted(self) -> "Mesh":
+        """Without the vertices that no face uses."""
+        used = np.zeros(len(self.vertices), dtype=bool)
+        used[self.faces] = True
+        if used.all():
+            return self
+        return Mesh(self.points.compress(used, axis=1).T, (np.cumsum(used) - 1)[self.faces])
+
+    def turned(self, faces: Mask) -> "Mesh":
+        """With these faces wound the other way."""
+        if not faces.any():
+            return self
+        return Mesh(self.points.T, np.where(faces[:, None], self.faces[:, ::-1], self.faces))
+
+    def mirrored(self) -> "Mesh":
+        """About y = 0."""
+        return Mesh(self.vertices * [1, -1, 1], self.faces[:, ::-1])
+
+    def __add__(self, other: "Mesh") -> "Mesh":
+        faces = np.vstack([self.faces, other.faces + len(self.vertices)])
+        return Mesh(np.hstack([self.points, other.points]).T, faces)
 
     @property
     def area_vectors(self) -> Array:

@@ -1,4 +1,4 @@
-"""A hull as a stack of waterlines: the one form that every measure and drawing reads.
+"""A hull as a stack of waterlines: a view from which its drag and its room are measured.
 
 The stack is cut into bands at each crease, ledge and draft of interest. A band holds a few
 waterlines from just above its foot to just below its head, so the surface is smooth within
@@ -7,16 +7,16 @@ it and integrals over height converge fast.
 From here outwards, x runs forward, y to port, and z up from the keel line.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from itertools import pairwise
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from .arrays import Array, Mask, clustered, interpolate, norm
+from .arrays import Array, clustered, interpolate, norm
+from .envelope import Envelope
 
 ROWS = 7
-STERN_POINTS = 10  # of an imported waterline, that follow its end; the rest lie on stations
 LEVELS = clustered(ROWS - 1)  # a band's waterlines, as fractions of its height
 
 
@@ -48,21 +48,17 @@ def panels(x: Array, y: Array, z: Array) -> Array:
 
 @dataclass(frozen=True)
 class Slices:
-    """A hull, in m, or with a leading axis a batch of them.
+    """A symmetric hull, in m, or with a leading axis a batch of them.
 
-    A waterline's first point is the transom's edge. An imported hull need not be symmetric or
-    in one piece: upright planes part it into lanes, each with a starboard and a port side, and
-    `y` is half the sum of their breadths.
+    A waterline's first point is the transom's edge.
     """
 
     edges: Array  # (bands + 1,) heights, from the lowest point up
     z: Array  # (rows,)
     x: Array  # (rows, points), stern to bow
     y: Array
-    sides: Array | None = None  # (lanes, 2, rows, points); None for one symmetric body
-    partitions: tuple[float, ...] = ()  # y of the planes between the lanes
-    mended: float = 0.0  # the share of a file's sides that was missing, and was made up
-    plated: bool = True  # False if a file has no faces across its transom
+    envelope: Envelope | None = field(default=None, kw_only=True)  # that they were cut from
+    _BREADTHS: ClassVar[tuple[str, ...]] = ("y",)
 
     @property
     def band_rows(self) -> int:
@@ -80,18 +76,6 @@ class Slices:
     @cached_property
     def panel_areas(self) -> Array:
         return norm(self.panels)
-
-    @property
-    def lanes(self) -> Array:
-        """`sides`, for any hull."""
-        return np.array([[-self.y, self.y]]) if self.sides is None else self.sides
-
-    @cached_property
-    def joined(self) -> Mask:
-        """Like `lanes`: where a side is only the plane on which it meets its neighbour."""
-        planes = np.array([-np.inf, *self.partitions, np.inf])
-        bounds = np.column_stack([planes[:-1], planes[1:]])[..., None, None]
-        return np.abs(self.lanes - bounds) < 1e-9 * self.y.max()
 
     def below(self, height: float) -> "Slices":
         """The part of one hull under a height. Within a band, it is interpolated."""
@@ -112,8 +96,14 @@ class Slices:
             top = blend @ values[..., whole : whole + rows, :]
             return np.concatenate([values[..., :whole, :], top], axis=-2)
 
-        sides = None if self.sides is None else lower(self.sides)
-        return replace(self, edges=edges, z=z, x=lower(self.x), y=lower(self.y), sides=sides)
+        lowered: dict[str, Any] = {name: lower(getattr(self, name)) for name in self._BREADTHS}
+        return replace(self, edges=edges, z=z, x=lower(self.x), **lowered)
+
+    def scaled(self, factors: Array) -> Self:
+        """Stretched by (3,) factors along the axes."""
+        x, y, z = factors
+        wider: dict[str, Any] = {name: y * getattr(self, name) for name in self._BREADTHS}
+        return replace(self, edges=z * self.edges, z=z * self.z, x=x * self.x, **wider)
 
     def closed(self) -> "Slices":
         """The half-breadths, with each waterline led across its transom to the centre plane."""
@@ -132,30 +122,8 @@ class Slices:
 
     def hulls(self) -> list[tuple["Slices", float]]:
         """Each separate hull that reaches the top, with the y of its centre of volume."""
-        if self.sides is None or not self.partitions:
-            return [(self, 0.0)]
-        y = 0.5 * (self.sides[:, 1] - self.sides[:, 0])
-        reaching = np.flatnonzero(y[:, -1].max(axis=1) > 1e-3 * y.max())
-        # One tunnel may hold several planes, with lanes between them that do not reach the top.
-        clear = np.array([not plane.any() for plane in self.joined[:-1, 1]])
-        gaps = [a + 1 + clear[a:b].argmax() for a, b in pairwise(reaching) if clear[a:b].any()]
-        if not gaps:
-            return [(self, 0.0)]
-        found, volumes = [], y * self.dz[:, None] * np.gradient(self.x, axis=1)
-        for lanes in np.split(np.arange(len(y)), gaps):
-            centre = np.average(self.sides[lanes].mean(axis=1), weights=volumes[lanes])
-            own = {"sides": self.sides[lanes], "partitions": self.partitions[lanes[0] : lanes[-1]]}
-            found.append((replace(self, y=y[lanes].sum(axis=0), **own), float(centre)))  # type: ignore[arg-type]
-        return found
+        return [(self, 0.0)]
 
     def core(self) -> "Slices":
         """The symmetric part that is unbroken from the centre plane outwards."""
-        if self.sides is None:
-            return self
-        reaches, slack = [], 1e-9 * self.y.max()
-        for lanes in (self.sides, -self.sides[::-1, ::-1]):
-            reach = np.zeros_like(self.y)
-            for inner, outer in lanes:
-                reach = np.where((inner <= reach + slack) & (outer > reach), outer, reach)
-            reaches.append(reach)
-        return replace(self, y=np.minimum(*reaches), sides=None, partitions=())
+        return self

@@ -8,7 +8,8 @@ import numpy as np
 
 from .arrays import Array
 from .body import Body
-from .datum import keel_and_deck
+from .datum import Sections
+from .envelope import Envelope
 from .slices import Slices
 from .slicing import slice_mesh
 from .spline import clamped
@@ -49,12 +50,10 @@ class Surface(Body):
 
     @cached_property
     def depth(self) -> float:
-        mesh = self.mesh()
-        return keel_and_deck(mesh.vertices.T, mesh.faces)[1]
+        return Sections(self.mesh()).deck()
 
     def slices(self, *drafts: float) -> Slices:
-        mesh = self.mesh()
-        return slice_mesh(mesh.vertices.T, mesh.faces, drafts, False)
+        return slice_mesh(Envelope.of(self.mesh()), drafts, self.depth)
 
     def surface(self, tolerance: float = 0.0) -> "Surface":
         return self

@@ -1,16 +1,14 @@
-"""How a hull lies in its file: its units, axes and centre plane, read from points on it."""
+"""How a cloud of points lies in its file: its units, axes and centre plane."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import ShipGenError
+from ..errors import ShipGenError, UnsettledUp
 from ..geometry.arrays import Array, Indices
 from ..geometry.cuts import extremes
-from ..geometry.hull import LENGTH_RANGE
-from .reading import UNITS, Reading
+from .reading import UNITS, Reading, direction, settled_units
 
-LONGEST_SHIP = 500.0  # m
 _FLATTEST = 1e-3  # least extent over greatest
 _SECTIONS, _SLABS, _PLENTY = 12, 4, 2500  # cells along and across, for so many points or more
 _SYMMETRIC, _LOPSIDED = 0.025, 0.08  # mean distance of the middle from the centre, over the extent
@@ -36,12 +34,12 @@ class Axes:
 
     @property
     def _turn(self) -> Array:
-        forward, up = _vector(self.bow), _vector(self.up)
+        forward, up = direction(self.bow), direction(self.up)
         return np.array([forward, np.cross(up, forward), up])
 
     def height(self, metres: float) -> float:
         """A height above the file's origin, in the file's own coordinates."""
-        return float(metres * _vector(self.up).sum() / self.metres) + 0.0
+        return float(metres * direction(self.up).sum() / self.metres) + 0.0
 
     def back(self, keel: float) -> Array:
         """(4, 4): from the usual axes, with z from a keel so many m up, to the file's own."""
@@ -55,10 +53,6 @@ class Axes:
         placed = self.metres * self._turn @ points.T
         placed[1] -= self.centre
         return placed
-
-
-def _vector(direction: str) -> Array:
-    return np.eye(3)["xyz".index(direction[-1])] * (-1 if direction[0] == "-" else 1)
 
 
 def _name(axis: int, sign: float) -> str:
@@ -128,9 +122,9 @@ def _athwartships(box: Array, length: int, options: list[int]) -> tuple[int, flo
         if a == preferred and bare is not None:
             ragged = abs(np.median((low, high)[bare]) - bare)
             if ragged > 2 * _STRAIGHT or bluntness[a] > 0.97:
-                raise ShipGenError(
-                    "it has only one side amidships, but no clear centre plane: "
-                    "cut it at that plane, or set --up"
+                raise UnsettledUp(
+                    "it has only one side amidships, but no clear centre plane",
+                    "cut it at that plane, or set --up",
                 )
             return a, float(bare), True
         if a == preferred and lopsided[a] < _LOPSIDED and not sparse:
@@ -160,17 +154,6 @@ def _heading(along: Array, across: Array) -> int:
     return 0
 
 
-def _units(reading: Reading, declared: str | None, length: float) -> str:
-    units = reading.units or declared or "m"
-    if not reading.units and not declared and length * min(reading.scale, 1) > LONGEST_SHIP:
-        raise ShipGenError(
-            f"it is {length:,.0f} units long, which cannot be metres; set --units, such as mm"
-        )
-    if not LENGTH_RANGE[0] <= (metres := length * UNITS[units] * reading.scale) <= LENGTH_RANGE[1]:
-        raise ShipGenError(f"it would be {metres:.3g} m long; check --units and --scale")
-    return units
-
-
 def find_axes(
     points: Array, reading: Reading, declared: str | None = None, usual_up: str = "z"
 ) -> Axes:
@@ -184,26 +167,26 @@ def find_axes(
     vertical = "xyz".index(reading.up[-1]) if reading.up else None
     lengthwise = [a for a in range(3) if a != vertical]
     length = "xyz".index(reading.bow[-1]) if reading.bow else max(lengthwise, key=size.__getitem__)
-    units, doubts = _units(reading, declared, size[length]), []
+    units, doubts = settled_units(reading, declared, size[length], np.median(size)), []
 
     options = sorted({0, 1, 2} - {length, vertical}, key=lambda a: ("xyz"[a] == usual_up, a != 1))
     plane = _athwartships(box, length, options)
     if plane is None and vertical is None:
-        raise ShipGenError(
-            "its shape does not show which way is up: set --up, "
-            "and if it lies askew, square it to the file's axes"
+        raise UnsettledUp(
+            "its shape does not show which way is up",
+            "set --up, and if it lies askew, square it to the file's axes",
         )
     across, middle, half = plane or (options[0], 0.5, False)
     vertical = 3 - length - across
     if not half and _lopsidedness(box[length], box[across], box[vertical]) > _SYMMETRIC:
         doubts.append("the hull is not symmetric or lies askew, and was measured as it stands")
-    up = _name(vertical, _vector(reading.up).sum() if reading.up else 1)
+    up = _name(vertical, direction(reading.up).sum() if reading.up else 1)
     flare = _flare(box[length], np.abs(box[across] - middle), box[vertical])
     keel, deck = _end_breadths(box[vertical], box[length], 0.15)
     if not reading.up and flare < -0.1 and deck < keel + 0.02:
-        raise ShipGenError(f"it seems upside down with {up} up; set --up to {up} or -{up[1]}")
+        raise UnsettledUp(f"it seems upside down with {up} up", f"set --up to {up} or -{up[1]}")
 
-    heading = _vector(reading.bow).sum() if reading.bow else _heading(box[length], box[across])
+    heading = direction(reading.bow).sum() if reading.bow else _heading(box[length], box[across])
     bow = _name(length, heading)
     if not heading and _lopsidedness(box[across], box[length], box[vertical]) > 0.004:
         doubts.append(
@@ -212,6 +195,6 @@ def find_axes(
     centre = low[across] + middle * size[across]
     if half and abs(centre) < _STRAIGHT * size[across]:
         centre = 0.0  # a half's cut may stray a little over the file's own centre plane
-    port = np.cross(_vector(up), _vector(bow))[across]
+    port = np.cross(direction(up), direction(bow))[across]
     metres = UNITS[units] * reading.scale
     return Axes(units, reading.scale, up, bow, float(port * centre * metres), half, tuple(doubts))

@@ -1,55 +1,29 @@
-"""A hull given by its faces, set upright on its keel line."""
+"""A hull from its faces: squared, closed, and set on its keel line."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import NeedsFit, ShipGenError, TooLarge
-from ..geometry.arrays import Array, Indices
-from ..geometry.body import Body
-from ..geometry.datum import keel_and_deck
+from ..errors import NeedsFit, ShipGenError, TooLarge, UnsettledBow, UnsettledUp
+from ..geometry.arrays import Array
+from ..geometry.datum import Sections
+from ..geometry.envelope import Envelope
 from ..geometry.hull import Hull, Source
 from ..geometry.mesh import Mesh
+from ..geometry.plating import Plating
 from ..geometry.quads import split
-from ..geometry.skin import skin
-from ..geometry.slices import Slices
-from ..geometry.slicing import slice_mesh
+from ..geometry.search import pierce
+from ..geometry.topology import patches, welded
 from ..notes import Note
-from .axes import find_axes
-from .reading import Reading
+from .ends import heading, upside_down
+from .frames import Frame, find_frame
+from .reading import UNITS, Reading, direction_name, settled_units
+from .watertight import envelope_of
 
 MAX_FACES = 10_000_000
-_SAMPLES = 4000
-
-
-@dataclass(frozen=True, eq=False)
-class Plating(Body):
-    points: Array  # (3, v)
-    faces: Indices  # (f, 3)
-    half: bool
-    deck: float
-
-    @property
-    def length(self) -> float:
-        return float(np.ptp(self.points[0]))
-
-    @property
-    def depth(self) -> float:
-        return self.deck
-
-    def slices(self, *drafts: float) -> Slices:
-        return slice_mesh(self.points, self.faces, drafts, self.half)
-
-    def mesh(self, quads: int = 0) -> Mesh:
-        slices, own = self.slices(), Mesh(self.points.T, self.faces)
-        outer = skin(slices)
-        if not outer.volume > 0:
-            raise ShipGenError("it encloses no volume")
-        closed = np.abs(own.area_vectors.sum(axis=0)).max() < 1e-6 * own.area
-        if closed and abs(abs(own.volume) / outer.volume - 1) < 0.01:
-            return Mesh(own.vertices, own.faces[:, :: 1 if own.volume > 0 else -1])
-        return outer
+_FLATTEST = 1e-3  # least extent over greatest
+_ONE_SIDED = 0.02  # of the profile: more than this is made good from the other side
 
 
 def _checked(vertices: ArrayLike, faces: ArrayLike) -> Mesh:
@@ -65,24 +39,58 @@ def _checked(vertices: ArrayLike, faces: ArrayLike) -> Mesh:
         raise TooLarge(f"it has more than the limit of {MAX_FACES:,} faces")
     if corners.shape[1] == 4:
         corners = split(corners)
-    used = np.zeros(len(points), dtype=bool)
-    used[corners] = True
-    if not used.all():
-        points, corners = points[used], (np.cumsum(used) - 1)[corners]
-    if not np.abs(points).max() < 1e15:
+    mesh = Mesh(points, corners.astype(np.intp, copy=False)).compacted()
+    if not np.abs(mesh.points).max() < 1e15:
         raise ShipGenError("some of its coordinates are NaN or infinite")
-    return Mesh(points, corners.astype(np.intp, copy=False))
+    spread = np.linalg.eigvalsh(np.cov(mesh.points))
+    if not spread[0] > _FLATTEST**2 * spread[2] or not mesh.areas.any():
+        raise ShipGenError("it is a flat sheet, which encloses no volume")
+    return mesh
 
 
-def _landmarks(mesh: Mesh) -> Array:
-    """(n, 3) points spread over a mesh, with the vertices near its ends and at its extremes."""
-    columns, chosen = mesh.vertices.T.copy(), []
-    for column in columns:
-        chosen += [column.argmin(), column.argmax()]
-    along = columns[np.ptp(columns, axis=1).argmax()]
-    ends = np.flatnonzero(np.abs(2 * along - along.min() - along.max()) > 0.96 * np.ptp(along))
-    chosen += ends[:: 1 + len(ends) // _SAMPLES].tolist()
-    return np.vstack([mesh.vertices[chosen], mesh.sample(_SAMPLES, np.random.default_rng(0))])
+def _without_planes(mesh: Mesh) -> Mesh:
+    """Less a flat sheet that reaches past the hull both ways, such as a drawn water plane."""
+    size = np.ptp(mesh.points, axis=1)
+    for axis in range(3):
+        others = np.arange(3) != axis
+        for level in np.unique(mesh.points[axis, mesh.points[others].argmax(axis=1)]):
+            on_plane = np.abs(mesh.points[axis] - level) < 1e-6 * mesh.size
+            beyond = np.ptp(mesh.points[others].compress(~on_plane, axis=1), axis=1)
+            if (beyond > 0.995 * size[others]).any():
+                continue
+            parts = patches(welded(mesh))
+            flat = np.abs(parts.mesh.corners()[:, axis] - level).max(axis=0) < 1e-6 * mesh.size
+            hull = parts.mesh.only(~flat).compacted()
+            sheet = (parts.totals(~flat) == 0)[parts.patch]
+            if sheet.any() and (np.ptp(hull.points[others], axis=1) < 0.995 * size[others]).all():
+                return _without_planes(parts.mesh.only(~sheet).compacted())
+    return mesh
+
+
+def _both_sides(mesh: Mesh, frame: Frame) -> Mesh:
+    """With the mirror image of a half, or of plating that has a hole opposite it."""
+    if frame.half:
+        return mesh + mesh.mirrored()
+    if frame.one_sided > _ONE_SIDED:
+        hits = pierce(mesh, mesh.centres, np.array([0.0, 1.0, 0.0]))
+        alone = np.bincount(hits.line, minlength=len(mesh.faces)) == 1
+        return mesh + mesh.only(alone & (np.abs(mesh.normals[1]) > 0.05)).mirrored()
+    return mesh
+
+
+def _moved(envelope: Envelope, signs: Array, rise: float) -> Envelope:
+    def move(points: Array) -> Array:
+        return points * signs[:, None] + [[0], [0], [rise]]
+
+    mesh = Mesh(move(envelope.mesh.points).T, envelope.mesh.faces)
+    return replace(envelope, mesh=mesh, gunwale=move(envelope.gunwale))
+
+
+def _notes(frame: Frame) -> tuple[Note, ...]:
+    if not frame.symmetric:
+        return (Note("the hull is not symmetric or lies askew, and was measured as it stands"),)
+    turn = np.degrees(np.arccos(np.abs(frame.axes).max(axis=1).min().clip(max=1)))
+    return (Note(f"it lay {turn:.2g}° askew, and was squared"),) if turn > 0.1 else ()
 
 
 def hull_from_mesh(
@@ -92,16 +100,49 @@ def hull_from_mesh(
     declared: str | None = None,
     usual_up: str = "z",
 ) -> Hull:
-    """Work out how a mesh lies. `declared` is the unit that its file names, if it names one."""
-    mesh = _checked(vertices, faces)
-    axes = find_axes(_landmarks(mesh), reading, declared, usual_up)
-    points = axes.place(mesh.vertices)
-    keel, deck = keel_and_deck(points, mesh.faces)
-    points[2] -= keel
-    height = axes.height(round(keel, 4 - int(np.floor(np.log10(deck - keel)))))
+    """`declared` is the unit that the mesh's file names, if it names one."""
+    mesh = _without_planes(_checked(vertices, faces))
+    frame = find_frame(mesh, reading, usual_up)
+    points = frame.axes @ mesh.points - [[0], [frame.centre], [0]]
+    length, breadth, _ = np.ptp(points, axis=1)
+    units = settled_units(reading, declared, length, breadth * (1 + frame.half))
+    metres = UNITS[units] * reading.scale
+    envelope = envelope_of(_both_sides(Mesh((metres * points).T, mesh.faces), frame))
+
+    up = direction_name(frame.axes[2])
+    if not reading.up and upside_down(envelope):
+        raise UnsettledUp(f"it seems upside down with {up} up", f"set --up to {up} or -{up[1]}")
+    sections = Sections(envelope.mesh)
+    keel = sections.keel()
+    deck = sections.deck(above=keel)
+    way = (
+        1
+        if reading.bow
+        else heading(envelope, keel, sections.canoe_body(keel, 0.25 * keel + 0.75 * deck), deck)
+    )
+    if way is None:
+        axis = direction_name(frame.axes[0])[1]
+        raise UnsettledBow(
+            "its shape does not show which end is the bow", f"set --bow to +{axis} or -{axis}"
+        )
+
+    signs = np.array([way, way, 1.0])
+    placement = np.eye(4)
+    placement[:3, :3] = (signs[:, None] * frame.axes).T / metres
+    placement[:3, 3] = frame.axes.T @ [0, frame.centre, keel / metres]
+    height = round(keel, 4 - int(np.floor(np.log10(deck - keel)))) / metres
+    source = Source(
+        units=units,
+        scale=reading.scale,
+        up=up,
+        bow=direction_name(way * frame.axes[0]),
+        keel=float(height * frame.axes[2].sum().round()) + 0.0,
+        half=frame.half,
+    )
     return Hull(
-        Plating(points, mesh.faces, axes.half, deck - keel),
-        source=Source(axes.units, axes.scale, axes.up, axes.bow, height, axes.half),
-        placement=axes.back(keel),
-        notes=tuple(map(Note, axes.doubts)),
+        Plating(_moved(envelope, signs, -keel), deck - keel),
+        source=source,
+        placement=placement,
+        units_assumed=not (reading.units or declared),
+        notes=_notes(frame),
     )

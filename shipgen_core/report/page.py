@@ -87,8 +87,6 @@ def report(fleet: Fleet, drawn: int) -> Job[str]:
     shown, condition = fleet.hulls[:drawn], Condition(water=fleet.request.water)
     for row, hull in enumerate(shown):
         e = hull.evaluation
-        parts.append(
-            section(row, hull, with_curves(e, hull.body.slices(e.draft), condition), marked=True)
-        )
+        parts.append(section(row, hull, with_curves(e, hull, condition), marked=True))
         yield Progress("Drawing", row + 1, len(shown))
     return page("ShipGen hulls", parts)

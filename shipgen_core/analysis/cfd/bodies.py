@@ -1,7 +1,5 @@
 """What goes into the stream: a hull as a double body, or any body wholly immersed."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...errors import ShipGenError
@@ -9,7 +7,6 @@ from ...geometry.hull import Hull
 from ...geometry.solid import Solid, solid
 from ..condition import Condition
 from ..evaluation import evaluate
-from ..hydrostatics import wetted_area
 from .case import Body
 
 _QUADS = 30_000
@@ -31,5 +28,5 @@ def body_of(hull: Hull, kind: str, condition: Condition, angle: float) -> Body:
         raise ShipGenError("a double body is level; for an angle of attack, add --kind body")
     (e,) = evaluate(hull, **vars(condition) | {"speeds": [1.0]})
     # The flow meets a transom, whether or not the file has one.
-    area = float(wetted_area(replace(hull.body.slices(e.draft).below(e.draft), plated=True)))
+    area = e.wetted_area + (hull.body.outside.open_area(e.draft) if hull.body.outside else 0)
     return Body(outer.surface, e.draft, outer.symmetric, e.lwl, area)

@@ -1,4 +1,4 @@
-"""The headline calm-water resistance of the bare hull, in parts. docs/resistance.md explains it.
+"""The calm-water resistance of the bare hull, in parts. docs/resistance.md explains it.
 
 Functions take the immersed part of a hull, or a batch of them, and (s,) speeds in m/s.
 """
@@ -80,7 +80,7 @@ def _particulars(wet: Slices, afloat: Hydrostatics, shed: Array) -> Particulars:
     strips = 2 * wet.at_stations(_column(afloat.midships + 0.5 * afloat.lwl))[..., 0] * wet.dz
     bulb = strips.sum(axis=-1)
     figures = (
-        *(afloat.lwl, afloat.bwl, afloat.draft, afloat.volume, afloat.wetted_area),
+        *(afloat.lwl, afloat.bwl, afloat.canoe_draft, afloat.volume, afloat.wetted_area),
         *(afloat.lcb_percent, afloat.midship_coefficient, afloat.waterplane_coefficient),
         bulb,
         (strips * wet.z).sum(axis=-1) / (bulb + 1e-300),
@@ -127,7 +127,7 @@ def drag(
     hulls, sources, parts = wet.hulls(), [], []
     for hull, y in hulls:
         own = afloat if len(hulls) == 1 else hydrostatics(hull)
-        fullness = _ramp(_column(own.volume / (own.lwl**2 * own.draft)), *THIN)
+        fullness = _ramp(_column(own.volume / (own.lwl**2 * own.canoe_draft)), *THIN)
         body, shed = _sources(hull, own, fullness)
         measured = _particulars(hull, own, shed)
         tame, plate = _tamed(measured), plate_friction(own, speeds, water)

@@ -138,8 +138,8 @@ def wave_drag_area(hulls: Sequence[tuple[Slices, float]], drafts: Array, k0: Arr
     close at the stern leaves it open.
     """
     first = hulls[0][0]
-    stern = first.x[..., 0].min(axis=-1)[..., None, None]
-    length = first.x[..., -1].max(axis=-1)[..., None, None] - stern
+    stern = np.min([hull.x[..., 0] for hull, _ in hulls], axis=(0, -1))[..., None, None]
+    length = np.max([hull.x[..., -1] for hull, _ in hulls], axis=(0, -1))[..., None, None] - stern
     edges, drafts, k0 = first.edges / length[..., 0], drafts / length[..., 0], k0 * length
 
     least = max(_LEAST_K * k0.max() / _K_PER_CELL, min(1.5 * first.x.shape[-1], 256))

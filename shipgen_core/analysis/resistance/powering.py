@@ -1,4 +1,4 @@
-"""Resistance as it is reported: the headline, the other methods beside it, and their ranges."""
+"""Resistance as it is reported: the total, the other methods beside it, and their ranges."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from ...geometry.arrays import Array
 from ...geometry.slices import Slices
+from ...notes import ResistanceNote
 from ..hydrostatics import Hydrostatics
 from ..water import GRAVITY, Water
 from . import holtrop, savitsky
@@ -48,13 +49,11 @@ def _ranges(wet: Slices, afloat: Hydrostatics, forces: Drag, froude: Array) -> l
     if len(wet.hulls()) > 1:
         notes.append("Holtrop and Savitsky do not apply to a multihull; its waves are Michell's")
     elif np.isnan(forces.holtrop_total).all():
-        notes.append("Holtrop's formulas break down for this form, and the headline is rough too")
+        notes.append("Holtrop's formulas break down for this form, and the total is rough too")
     elif outside := forces.particulars.outside():
-        notes.append(
-            f"outside Holtrop's range, where the headline is less sure: {'; '.join(outside)}"
-        )
+        notes.append(f"outside Holtrop's range, where the total is less sure: {'; '.join(outside)}")
     if froude.max() > LIFTING:
-        notes.append(f"above Fn {LIFTING} a hull trims and lifts, which the headline leaves out")
+        notes.append(f"above Fn {LIFTING} a hull trims and lifts, which the total leaves out")
     if froude.max() > holtrop.FASTEST:
         notes.append(f"Holtrop's method ends at Fn {holtrop.FASTEST}")
     return notes
@@ -67,7 +66,7 @@ def powering(
     speeds: Array,
     water: Water,
     form_factor: float | None,
-) -> tuple[tuple[Resistance, ...], list[str]]:
+) -> tuple[tuple[Resistance, ...], list[ResistanceNote]]:
     """At each of the positive speeds, m/s; and notes on whatever is out of range."""
     forces, froude = (
         drag(wet, afloat, speeds, water, form_factor),
@@ -93,4 +92,4 @@ def powering(
         [speeds, froude, *parts, forces.total, forces.total * speeds, holtrop_total, planing]
     )
     figures = np.where(np.isfinite(rows), rows, None).tolist()  # type: ignore[call-overload]
-    return tuple(Resistance(*row) for row in figures), notes
+    return tuple(Resistance(*row) for row in figures), list(map(ResistanceNote, notes))

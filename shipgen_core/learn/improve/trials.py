@@ -3,7 +3,7 @@
 Those three fix its scale along all three axes, so shrinking or thinning it earns nothing.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,7 @@ from ...jobs import finish
 
 IMMERSION = 0.55  # of the height of a hull that has no design draft
 _BAND = np.array([0.9, 1.0, 1.1])  # of the speed, so that no hollow in the drag curve can win
-_LEAK = 0.03  # the most that a mesh's volume may differ from that of its outer skin
+_LEAK = 0.03  # the most that a mesh's volume may differ from that of its waterlines
 _SEA = WATERS["sea"]
 
 
@@ -53,7 +53,8 @@ def underwater_part(design: HullLike, afloat: bool) -> tuple[Slices, float]:
     mesh = body.mesh()
     draft = mesh.vertices[:, 2].max() * (IMMERSION if afloat else 1)
     whole = body.slices(draft)
-    if not abs(mesh.volume / volume(whole) - 1) < _LEAK:
+    # Where the sides have changed places, the mesh has a negative volume and the slices none.
+    if not abs(mesh.volume / volume(Slices(whole.edges, whole.z, whole.x, whole.y)) - 1) < _LEAK:
         raise ShipGenError("its sides pass through each other")
     return whole.below(draft), body.length
 
@@ -64,19 +65,7 @@ def rescaled(design: HullLike, condition: DesignCondition) -> tuple[Slices, Arra
     x = condition.length / length
     z = condition.draft / wet.edges[-1]
     y = condition.volume / (volume(wet) * x * z)
-    return _scaled_slices(wet, x, y, z), np.array([x, y, z])
-
-
-def _scaled_slices(slices: Slices, x: float, y: float, z: float) -> Slices:
-    return replace(
-        slices,
-        x=x * slices.x,
-        y=y * slices.y,
-        z=z * slices.z,
-        edges=z * slices.edges,
-        sides=None if slices.sides is None else y * slices.sides,
-        partitions=tuple(y * plane for plane in slices.partitions),
-    )
+    return wet.scaled(scales := np.array([x, y, z])), scales
 
 
 def _scaled_mesh(design: HullLike, scales: Array) -> Mesh:
@@ -106,7 +95,8 @@ def _body_drag(
 
 def _flow_body(design: HullLike, wet: Slices, scales: Array, condition: DesignCondition) -> Body:
     """The design at the common size, as a double body if it floats."""
-    body = immersed(Solid(_scaled_mesh(design, scales), is_symmetric(wet)))
+    mesh = _scaled_mesh(design, scales)
+    body = immersed(Solid(mesh, is_symmetric(mesh)))
     if not condition.afloat:
         return body
     afloat = hydrostatics(wet)
@@ -154,18 +144,16 @@ def diversity(parts: list[Slices]) -> float:
     stations = (np.arange(48) + 0.5) / 48
     levels = (np.arange(8) + 0.5) / 8
     length = max(np.ptp(part.x) for part in parts)
-    beam = max(np.ptp(part.lanes) for part in parts)
+    beam = 2 * max(abs(y) + hull.y.max() for part in parts for hull, y in part.hulls())
     buttocks = beam * np.linspace(-0.5, 0.5, 200)
     filled = []
     for part in parts:
         rows = np.abs(part.z[:, None] - levels * part.edges[-1]).argmin(axis=0)
-        cut = replace(part, x=part.x[rows])
         at = part.x.min() + length * stations
-        sides = np.array(
-            [[cut.at_stations(at, side[rows]) for side in lane] for lane in part.lanes]
-        )
-        inside = (sides[:, 0, ..., None] < buttocks) & (buttocks < sides[:, 1, ..., None])
-        filled.append(inside.any(axis=0).ravel())
+        inside = [
+            np.abs(buttocks - y) < hull.at_stations(at)[rows, :, None] for hull, y in part.hulls()
+        ]
+        filled.append(np.any(inside, axis=0).ravel())
     count = len(parts)
     share = np.mean(filled, axis=0)
     return float((share * (1 - share)).sum() / share.sum() * count / max(count - 1, 1))

@@ -1,0 +1,143 @@
+"""A mesh's centre plane, from rays athwartships: a whole hull's mirror, or a half's cut."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..geometry.arrays import Array, Indices, Mask, cross, unit
+from ..geometry.cuts import extremes
+from ..geometry.mesh import Mesh
+from ..geometry.search import pierce
+from ..geometry.topology import half_edges, unmatched, welded
+
+_RAYS = 300
+_STEPS = 12
+_ON_PLANE = 0.01  # of the breadth
+_MOST = 0.6  # of the rays
+
+
+@dataclass(frozen=True)
+class Chords:
+    """Rays along the second of a frame's axes, from their first face to their last."""
+
+    frame: Array  # (3, 3): rows point forward, to port and up
+    x: Array
+    z: Array
+    ends: Array  # (2, n) y
+    normals: Array  # (2, 3, n) in the frame
+    single: Mask  # the ray meets one surface only
+    breadth: float
+    fullness: float  # the share of its rectangle that the profile fills
+
+    @property
+    def middles(self) -> Array:
+        return self.ends.mean(axis=0)
+
+    def spread(self, places: Array) -> float:
+        """The standard deviation of x or z over the volume, in which a mast has little part."""
+        weights = np.diff(self.ends, axis=0)[0] + 1e-3 * self.breadth
+        return float(np.sqrt(np.cov(places, aweights=weights)))
+
+
+def chords(mesh: Mesh, frame: Array) -> Chords | None:
+    """Spread evenly over the profile. None if that has no area."""
+    seen = np.cumsum(np.abs(frame[1] @ mesh.normals) * mesh.areas)
+    faces = np.searchsorted(seen, seen[-1] * (np.arange(_RAYS) + 0.5) / _RAYS)
+    weights = np.random.default_rng(0).dirichlet(np.ones(3), _RAYS)
+    origins = np.einsum("nc,cin->in", weights, mesh.corners(faces))
+    hits = pierce(mesh, origins, frame[1])
+    low, high = extremes(hits.line, hits.distance, _RAYS)
+    met = low <= high
+    if met.sum() < _RAYS / 2:
+        return None
+    outer: Indices = np.zeros((2, _RAYS), dtype=np.intp)
+    for side, end in zip(outer, (low, high), strict=True):
+        first = hits.distance == end[hits.line]
+        side[hits.line[first]] = hits.face[first]
+    x, y, z = frame @ origins[:, met]
+    ends = y + np.array([low, high])[:, met]
+    normals = frame @ mesh.normals[:, outer[:, met]].swapaxes(0, 1)
+    length, breadth, height = np.ptp(frame @ mesh.points, axis=1).tolist()
+    profile = seen[-1] * np.mean(1 / np.bincount(hits.line, minlength=_RAYS)[met])
+    single = ends[1] - ends[0] < 1e-3 * breadth
+    return Chords(frame, x, z, ends, normals, single, breadth, profile / (length * height))
+
+
+def centre_plane(rays: Chords) -> float | None:
+    """The y of the frame's mirror plane, if most of the hull has one there."""
+    middles = rays.middles[~rays.single]
+    if len(middles) < 0.3 * len(rays.x):
+        return None
+    centre = float(np.median(middles))
+    on_plane = np.abs(middles - centre) < _ON_PLANE * rays.breadth
+    return centre if on_plane.mean() > _MOST else None
+
+
+def _misalignment(rays: Chords) -> tuple[float, float] | None:
+    """The mirror plane's dy/dx and dy/dz, by a Gauss-Newton step with Cauchy's weights."""
+    both = ~rays.single & (np.abs(rays.normals[:, 1]).min(axis=0) > 0.2)
+    if both.sum() < 30:
+        return None
+    x, z, middles, normals = rays.x[both], rays.z[both], rays.middles[both], rays.normals[..., both]
+    # Turning the rays also slides their ends along the sloping sides.
+    half_breadth = 0.5 * np.diff(rays.ends[:, both], axis=0)[0]
+    slopes = normals[:, ::2] / normals[:, 1:2]
+    slide = 0.5 * half_breadth * (slopes[0] - slopes[1])
+    columns = np.vstack([np.array([x - x.mean(), z - z.mean()]) + slide, np.ones(len(x))]).T
+    squareness = np.abs(normals[:, 1]).min(axis=0)
+    residuals = middles - np.median(middles)
+    for _ in range(6):
+        scale = 2 * np.median(np.abs(residuals)) + 1e-6 * rays.breadth
+        weights = squareness / np.hypot(1, residuals / scale)
+        fit = np.linalg.lstsq(columns * weights[:, None], middles * weights, rcond=1e-6)[0]
+        residuals = middles - columns @ fit
+    return float(fit[0]), float(fit[1])
+
+
+def squared(mesh: Mesh, rays: Chords, roll: bool) -> Chords:
+    """The rays in the nearest frame that is square to a mirror plane, perhaps by a `roll`."""
+    for _ in range(_STEPS):
+        if (slopes := _misalignment(rays)) is None:
+            break
+        yaw, heel = np.clip([slopes[0], slopes[1] * roll], -0.15, 0.15)
+        # Less is the noise of a mesh whose sides were faceted differently.
+        if abs(yaw) < 3e-4 and abs(heel) < 2e-3:
+            break
+        forward, port, up = rays.frame
+        port = unit(port - yaw * forward - heel * up * (abs(heel) > 2e-3))
+        forward = unit(cross(port, up))
+        if (turned := chords(mesh, np.array([forward, port, cross(forward, port)]))) is None:
+            break
+        rays = turned
+    return rays
+
+
+def open_side(mesh: Mesh, rays: Chords) -> float | None:
+    """The y of the plane along which a half hull is open, if it is one."""
+    if rays.single.mean() < 0.4:
+        return None
+    mesh = welded(mesh)
+    x, y, _ = rays.frame @ mesh.points
+    start, end = half_edges(mesh.faces)
+    left = unmatched(start, end)
+    start, end = start[left], end[left]
+    scores = {}
+    for side in (y.min(), y.max()):
+        near = np.abs(y - side) < 0.05 * rays.breadth
+        edge = np.abs(x[end] - x[start]) @ (near[start] & near[end]) / np.ptp(x)
+        plated = (np.abs(rays.ends - side).min(axis=0) < 0.05 * rays.breadth).mean()
+        scores[float(side)] = min(edge, 1) - plated
+    side = max(scores, key=scores.__getitem__)
+    return side if scores[side] > 0.15 else None
+
+
+def flat_side(mesh: Mesh, rays: Chords) -> float | None:
+    """The y of a plane that closes a half hull: it is all of one side, and the bow is on it."""
+    x, y, _ = rays.frame @ mesh.points
+    for side, ends in zip((y.min(), y.max()), rays.ends, strict=True):
+        if (np.abs(ends - side) < 1e-3 * rays.breadth).mean() > 0.97:
+            tips = np.abs(2 * x - x.min() - x.max()) > 0.99 * np.ptp(x), x > x.mean()
+            reach = [np.abs(y[tips[0] & (tips[1] == end)] - side).max() for end in (False, True)]
+            if min(reach) < 0.5 * rays.breadth:
+                return float(side)
+    return None

@@ -1,0 +1,74 @@
+"""The sea wets what it can reach: from faces in any state of repair to their outside."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..geometry.arrays import Array, Mask, norm, sums_by
+from ..geometry.envelope import Envelope
+from ..geometry.mesh import Mesh
+from ..geometry.search import pierce
+from ..geometry.topology import Patches, welded
+from .closing import closed
+from .crossings import split_at_crossings
+from .outwards import CONTACT, outwards
+from .wells import bulwarks, dry_faces
+
+_ATHWARTSHIPS = np.array([0.0123, 1.0, 0.0371])  # off the axes, to run along no edge
+
+
+def winding(solids: Mesh, points: Array) -> Array:
+    """How many closed, outward bodies enclose each of (3, n) points."""
+    hits = pierce(solids, points, _ATHWARTSHIPS)
+    leaving = np.sign(_ATHWARTSHIPS @ solids.normals[:, hits.face]) * (hits.distance > 0)
+    return sums_by(hits.line, leaving, points.shape[1])
+
+
+def _union(parts: Patches, plate: Mask) -> tuple[Mesh, Mesh]:
+    """The pieces with open water just outside them: of the bodies, and of the plates."""
+    pieces, parent = split_at_crossings(parts)
+    mesh = pieces.mesh
+    thin = plate[pieces.patch] | bulwarks(pieces, plate)
+    solids = parts.mesh.only(parts.closed[parts.patch])
+    if (sheets := ~pieces.closed[pieces.patch] & ~thin).any():
+        solids += closed(welded(mesh.only(sheets)), strict=False).mesh
+    outward = CONTACT * mesh.size * mesh.normals
+    wet = winding(solids, mesh.centres + outward) < 1
+    # A flat sheet that has no body behind it either, such as a level fin, is a plate too.
+    areas = pieces.totals(mesh.areas * wet)
+    flat = norm(pieces.totals(mesh.areas * wet * mesh.normals)) > 0.999 * areas
+    flat &= np.bincount(parts.patch, minlength=len(flat)) > 1
+    if len(tried := np.flatnonzero(sheets & wet & flat[pieces.patch])):
+        hollow = winding(solids, mesh.centres[:, tried] - outward[:, tried]) < 1
+        free = sums_by(pieces.patch[tried], mesh.areas[tried] * hollow, len(areas)) > 0.9 * areas
+        thin |= free[pieces.patch]
+    # A face that lost none of its pieces is kept in one.
+    kept = wet & ~thin
+    whole = parts.mesh.areas
+    intact = sums_by(parent, mesh.areas * kept, len(whole)) >= (1 - 1e-9) * whole
+    intact &= np.bincount(parent[kept], minlength=len(whole)) > 0
+    skin = parts.mesh.only(intact) + mesh.only(kept & ~intact[parent])
+    return welded(skin.compacted()), mesh.only(wet & thin)
+
+
+def _with_plates(envelope: Envelope, plates: Mesh) -> Envelope:
+    both_sides = Mesh(plates.vertices, np.vstack([plates.faces, plates.faces[:, ::-1]]))
+    plating = np.append(envelope.plating, np.ones(len(both_sides.faces)))
+    return replace(envelope, mesh=envelope.mesh + both_sides.compacted(), plating=plating)
+
+
+def envelope_of(mesh: Mesh) -> Envelope:
+    """For a mesh that stands upright in the usual axes."""
+    parts, plate = outwards(welded(mesh))
+    if len(parts.closed) > 1:
+        skin, plates = _union(parts, plate)
+        envelope = closed(skin)
+    else:
+        skin, plates = parts.mesh, parts.mesh.only(np.zeros(0, dtype=int))
+        envelope = Envelope.of(skin) if parts.closed[0] else closed(skin)
+    if (dry := dry_faces(envelope)).any():
+        kept = ~dry & (envelope.plating != 0)
+        envelope = closed(envelope.mesh.only(kept))
+    if len(plates.faces):
+        envelope = _with_plates(envelope, plates)
+    return replace(envelope, mesh=envelope.mesh.compacted())
