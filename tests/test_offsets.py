@@ -138,6 +138,7 @@ SAME_HULL = {
         above=["Half-breadths in mm", "Waterlines in m"],
     ),
     "exponents": grid("x", [f"{x:e}" for x in X], [f"{z:e}" for z in Z]),
+    "columns reversed": [row[::-1] for row in grid("x", X, [f"WL {z}" for z in Z])],
     "distances second": [["Stn", "x", *Z], *([n, X[n], *wigley()[n]] for n in NUMBERS)],
     "a row for each offset": [
         ["LBP 30, WL spacing 0.5"],

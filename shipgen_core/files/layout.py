@@ -189,10 +189,12 @@ def _block(table: _Table) -> Block:
         placing = _has(rf"{DISTANCE}|{STATION}", [name]) > _has(f"{_LINE}|{_GROUP}", [name])
         if not any(row[first:]) and not _is_label(name):
             group = name if re.search(_GROUP, name) else group
-        elif not stations or placing:
+        elif placing or not (stations or re.match(rf"(?:{WATERLINE})\W*\d", name)):
             stations.append(Row("", name, row[first:]))
         else:
             lines.append(Row(group, name, row[first:]))
+    if not stations:
+        raise ShipGenError("it has no row or column of stations")
     return Block(stations, lines)
 
 

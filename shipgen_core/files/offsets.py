@@ -101,10 +101,6 @@ def _kind(row: Row, two_parts: bool) -> str:
     return "z" if height else "y"
 
 
-def _is_named(name: str) -> bool:
-    return bool(re.search(rf"{CENTRELINE}|{DECK_EDGE}|chine", name))
-
-
 def _loft_grid(x: Array, waterlines: Lines, exact: bool) -> Mesh:
     """Unless the table is `exact`, a single blank between two offsets was only left out."""
     if len(waterlines) < 2:
