@@ -9,9 +9,11 @@ import numpy as np
 
 import shipgen_core as shipgen
 from shipgen_core.analysis.scores import LABELS, SCORES, label
+from shipgen_core.forms.hulls import each_hull
 from shipgen_core.forms.shipd.checks import passes
 from shipgen_core.forms.shipd.parameters import HIGH, LOW
-from shipgen_core.learn.diffusion.model import SPACES, shipped_model
+from shipgen_core.forms.spaces import SPACES
+from shipgen_core.learn.diffusion.model import shipped_model
 from shipgen_core.learn.train.dataset import draw
 
 SEED = 2027  # of nothing that a model was trained on
@@ -29,10 +31,12 @@ def spread(hulls):
 
 
 def guided(count=2000):
-    for space, grade in SPACES.items():
+    for space, form in SPACES.items():
         for favour in ({}, "random", {"wave_drag": 1}):
             hulls = shipgen.sample(count, seed=SEED, space=space, favour=favour)
-            print(f"{space}, favour {favour}: {passes(hulls, grade).mean():.2%} {grade}")
+            print(
+                f"{space}, favour {favour}: {passes(hulls, form.learned).mean():.2%} {form.learned}"
+            )
             print(f"  bow and stern bulbs: {hulls[:, 31:33].mean(axis=0).round(3)}")
 
 
@@ -51,7 +55,9 @@ def default(count=1000):
     describe(fleet)
     print(f"least GM / depth {min(h.evaluation.gm / h.evaluation.depth for h in fleet.hulls):.3f}")
     drawn = draw("fair", count, np.random.default_rng(SEED))[0]
-    ours, plain = (label(h)[:, LABELS.index("specific_drag")] for h in (fleet.parameters, drawn))
+    ours, plain = (
+        label(each_hull(h))[:, LABELS.index("specific_drag")] for h in (fleet.parameters, drawn)
+    )
     print(
         f"resistance per weight, over the recipe's draws: {np.exp(ours.mean() - plain.mean()):.2f}"
     )
@@ -80,7 +86,10 @@ def regressors(count=5000):
         rng, model = np.random.default_rng(SEED), shipped_model(space)
         hulls = draw(space, count, rng)[0]
         hulls = hulls[passes(hulls, "sound")]
-        true, predicted = label(hulls), model.regressor.predict(model.normaliser.encode(hulls, rng))
+        true, predicted = (
+            label(each_hull(hulls)),
+            model.regressor.predict(model.normaliser.encode(hulls, rng)),
+        )
         for name, rows in (("all", slice(None)), ("beam under 0.5 LOA", beams(hulls) < 5)):
             fits = 1 - ((predicted - true)[rows] ** 2).mean(axis=0) / true[rows].var(axis=0)
             print(f"{space}, {name} ({len(true[rows])} hulls): R²", end=" ")

@@ -17,13 +17,13 @@ from pymoo.core.problem import Problem as Black
 from threadpoolctl import threadpool_limits
 
 import shipgen_core as shipgen
+from shipgen_core.design import sqp
 from shipgen_core.design.api import prepare
-from shipgen_core.design.conditioned import proposals
-from shipgen_core.design.polish import LEEWAY, Polisher
-from shipgen_core.design.problem import Problem
-from shipgen_core.design.steps import differences
-from shipgen_core.design.target import resolve
-from shipgen_core.forms.shipd.variables import SWITCHES, describe
+from shipgen_core.design.problem import problem_of
+from shipgen_core.design.programme import HullProgramme
+from shipgen_core.design.propose import propose_for_brief
+from shipgen_core.design.specification import specify
+from shipgen_core.forms.shipd.variables import describe
 from shipgen_core.jobs import finish
 
 SEEDS, LIMIT, NEAR = range(5), 12, 0.005
@@ -37,35 +37,39 @@ def cheapest(cost, violation):
 
 class Course:
     def __init__(self, brief):
-        self.polisher = Polisher(Problem(resolve(shipgen.Request(**brief))))
-        self.free = np.flatnonzero(self.polisher.span > 0)
-        self.best, self.start = np.inf, time.perf_counter()
+        request = shipgen.Request(**brief)
+        self.specification = specify(request)
+        self.space = request.form.space(self.specification)
+        self.programme = HullProgramme(problem_of(request), self.space)
+        self.free = np.flatnonzero(self.space.span > 0)
+        self.best = np.inf
+        self.start = time.perf_counter()
 
     def judge(self, x):
         """Costs and violations."""
-        o = self.polisher.problem(self.polisher.variables(x))
+        terms = self.programme.terms(x)
         parts = (
-            np.abs(o.residuals) - MET,
-            o.demands,
-            o.habits - LEEWAY,
-            o.rules.clip(max=0.2) - 1e-9,
+            np.abs(terms.equalities) - MET,
+            terms.inequalities,
+            terms.preferences - sqp.LEEWAY,
+            terms.rules.clip(max=0.2) - 1e-9,
         )
         violation = np.nan_to_num(sum(part.clip(0).sum(axis=1) for part in parts), nan=9)
-        return np.nan_to_num(o.cost, nan=99), violation
+        return np.nan_to_num(terms.objectives[:, 0], nan=99), violation
 
     def run(self, x):
         """Close a population, with the slopes at its best member, and note the best hull."""
         if x.shape[1] == len(self.free):
-            x, free = np.zeros((len(x), len(self.polisher.span))), x.clip(0, 1)
+            x, free = np.zeros((len(x), len(self.space.span))), x.clip(0, 1)
             x[:, self.free] = free
-        x[:, -len(SWITCHES) :] = x[:, -len(SWITCHES) :].round()
+        x = np.where(self.space.switches, x.round(), x)
         cost, violation = self.judge(x)
-        pivot = x[[(cost + 5 * violation).argmin()]]
-        limits = differences(
-            lambda v: self.polisher.values(v, False), pivot, self.polisher.free(pivot)
-        )
-        x = self.polisher.close(x, np.repeat(limits[1][1], len(x), axis=0), exact=False)
-        cost, violation = self.judge(x)
+        _, jacobians = self.programme.linearise(x[[(cost + 5 * violation).argmin()]], False)
+        population = [sqp.Iterate(design, 0, 0) for design in x]
+        for member in population:
+            member.jacobians = sqp.Terms(*(jacobian[0] for jacobian in jacobians))
+        sqp.restore(self.programme, population, self.programme.terms(x, objectives=False))
+        cost, violation = self.judge(np.array([member.x for member in population]))
         self.best = min(self.best, cheapest(cost, violation))
         return cost, violation
 
@@ -104,12 +108,13 @@ def sampling(course, seed, brief, strength):
     request, model = prepare(shipgen.Request(seed=seed, strength=strength, **brief))
     rng = np.random.default_rng(seed)
     while True:
-        x = finish(proposals(request, course.polisher, model, model.regressor, 64, rng))
-        designs = course.polisher.start(x)
-        designs = designs[(designs.cost + 2 * designs.astray).argsort()[:8]]
+        x = course.space.shares(
+            finish(propose_for_brief(request, course.specification, model, 64, rng))
+        )
+        best = sqp.by_merit(finish(sqp.start(course.programme, x)))[:8]
         for _ in range(3):
-            course.polisher.improve(designs, cost=False)
-        yield course.run(designs.x)
+            sqp.step(course.programme, best, objectives=False)
+        yield course.run(np.array([iterate.x for iterate in best]))
 
 
 def race(name, brief):
@@ -118,7 +123,7 @@ def race(name, brief):
         start = time.perf_counter()
         fleet = shipgen.generate(12, seed=seed, **brief)
         seconds, course = time.perf_counter() - start, Course(brief)
-        ours = cheapest(*course.judge(course.polisher.shares(describe(fleet.parameters))))
+        ours = cheapest(*course.judge(course.space.shares(describe(fleet.parameters))))
         rivals = (cma_es, LIMIT, 0), (nsga2, LIMIT, 0), (sampling, 1, None), (sampling, 1, 0)
         for rows, (rival, limit, strength) in zip(table.values(), rivals, strict=True):
             course = Course(brief)

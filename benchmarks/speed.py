@@ -19,6 +19,7 @@ from threadpoolctl import threadpool_limits
 import shipgen_core as shipgen
 from shipgen_core.analysis.objectives import slice_at_drafts, wave_coefficients
 from shipgen_core.analysis.resistance import michell
+from shipgen_core.forms.hulls import each_hull
 from shipgen_core.forms.shipd.checks import passes
 from shipgen_core.forms.shipd.shipd_space import plain_draws
 from shipgen_core.learn.diffusion.model import shipped_model
@@ -138,9 +139,9 @@ def library():
         show(f"seven objectives, {space}, one hull", one, "plain wave drag", plain)
 
     model, rate = shipped_model("fair"), 2 * 1024**3 / PRODUCT
-    stacks = [each.below(0.67 * each.edges[-1]) for each in slice_at_drafts(hulls[:100])]
+    stacks = [each.below(0.67 * each.edges[-1]) for each in slice_at_drafts(each_hull(hulls[:100]))]
     whole, ideal = (
-        list(slice_at_drafts(hulls[:100])),
+        list(slice_at_drafts(each_hull(hulls[:100]))),
         np.mean(list(map(michell_products, stacks))) / rate,
     )
     waves = best(lambda: [wave_coefficients(each, 10) for each in whole]) / len(whole)

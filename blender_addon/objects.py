@@ -12,7 +12,6 @@ from shipgen_addon.settings import CONDITION, Setting
 
 import shipgen_core
 from shipgen_core.errors import ShipGenError
-from shipgen_core.forms.shipd.parameters import COLUMN
 from shipgen_core.geometry.arrays import Array
 
 from . import geometry, lazy
@@ -111,7 +110,7 @@ def reshape(context: Context, obj: Object, hull: Array, quads: Any = None) -> No
             geometry.fingerprint(obj.data),
             _signature(context, hull),
         )
-        keep_draft(context, obj, float(hull[[0, COLUMN["Dd"], COLUMN["WL"]]].prod()))
+        keep_draft(context, obj, lazy.hulls.as_hull(hull).design_draft)
     obj.update_tag(refresh={"DATA"})
 
 

@@ -11,7 +11,7 @@ from bpy.types import Context, PropertyGroup
 from shipgen_addon import messages, settings
 from shipgen_addon.settings import Setting
 
-from shipgen_core.forms.shipd.parameters import COLUMN
+from shipgen_core.forms.spaces import DEFAULT_FORM
 
 from . import geometry, lazy, live, objects
 
@@ -76,7 +76,7 @@ def _parameter(setting: Setting) -> Any:
 
     def get(self: Any) -> float:
         stored = self.id_data.get(objects.PARAMETERS)
-        value = stored[COLUMN[setting.name]] / scale() if stored else 0.0
+        value = stored[DEFAULT_FORM.names.index(setting.name)] / scale() if stored else 0.0
         return bool(value) if setting.kind == "switch" else value
 
     def set(self: Any, value: float) -> None:

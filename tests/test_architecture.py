@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from shipgen_core import COLUMN
+
 CORE = Path(__file__).resolve().parents[1] / "shipgen_core"
 LAYERS = (
     *("errors", "notes", "jobs", "options", "archives", "atomic", "locks"),
@@ -27,6 +29,29 @@ def test_imports_run_towards_the_geometry():
                 target = (*parts[: -node.level], *(node.module or "").split("."))
                 target = target if target != ("",) else ("__init__",)
                 assert layer(target) <= layer(parts), f"{path} imports {'.'.join(target)}"
+
+
+def test_only_the_form_knows_the_columns_of_ship_d():
+    """Others may read its table of names and ranges, but pick no column by name or by place."""
+    private = {"COLUMN", "BITS", "BULBS", "CURVES", "INDEX", "Form"}
+    packages = ("shipgen_core", "addon", "blender_addon", "freecad_workbench")
+    for path in (path for name in packages for path in (CORE.parent / name).rglob("*.py")):
+        if path.parent == CORE / "forms" / "shipd":
+            continue
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and "shipd" in (node.module or ""):
+                assert not private & {alias.name for alias in node.names}, path
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                assert node.value not in COLUMN, f"{path} names {node.value}"
+
+
+def test_design_and_analysis_know_no_form_but_by_its_interface():
+    folders = [CORE / "design", CORE / "analysis", CORE / "learn" / "diffusion"]
+    panels = [CORE.parent / "addon" / "shipgen_addon" / f"{n}.py" for n in ("hulls", "settings")]
+    for path in [*panels, *(path for folder in folders for path in folder.rglob("*.py"))]:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom):
+                assert "shipd" not in (node.module or ""), path
 
 
 def test_designing_and_reporting_need_only_numpy():

@@ -13,6 +13,7 @@ from shipgen_core.design.brief import presets
 from shipgen_core.forms.shipd.variables import build, describe
 
 SHIP = {"length": 100, "beam": 16, "depth": 9, "draft": 5, "volume": 4800, "speed": 8}
+OWN = {"run": lambda hulls: hulls[:, COLUMN["Ls"]]}
 
 
 def evaluations(count=4, **brief):
@@ -21,7 +22,7 @@ def evaluations(count=4, **brief):
         verdict.fair for verdict in core.check(fleet.parameters)
     )
     return fleet.parameters, core.evaluate(
-        fleet.parameters, kg=brief.get("kg"), speeds=[fleet.speed]
+        fleet.parameters, kg=brief.get("kg"), speeds=[fleet.speed], curves=True
     )
 
 
@@ -33,6 +34,7 @@ def test_presets_are_met(name):
             assert getattr(e, size) == approx(brief[size], rel=0.001)
         assert e.volume == approx(brief.get("volume", e.volume), rel=0.002) and e.gm > 0
         assert e.displacement == approx(brief.get("displacement", e.displacement), rel=0.002)
+        assert e.length < 24 or all(c.value >= c.least for c in e.stability.criteria)
 
 
 def test_hulls_are_ranked_differ_and_beat_a_plain_one(ship):
@@ -102,11 +104,36 @@ def test_like_stays_near_its_model(ship):
         assert np.sqrt(np.mean(gap**2)) < 0.6
 
 
-def test_objectives_still_steer_a_brief():
-    roomy = core.generate(3, seed=1, **SHIP, favour={"max_box": 1})
-    assert roomy.hulls[0].evaluation.box.volume > max(
-        e.box.volume for e in evaluations(3, **SHIP)[1]
+@pytest.fixture(scope="module")
+def unfavoured():
+    return core.generate(2, seed=1, **SHIP, objectives=OWN)
+
+
+@pytest.mark.parametrize(
+    ("name", "gain"), [("max_box", 0.03), ("curvature", 0.3), ("area_full", 0.015), ("run", 0.1)]
+)
+def test_a_favoured_objective_improves_at_a_moderate_cost_in_drag(unfavoured, name, gain):
+    best = core.generate(1, seed=1, **SHIP, objectives=OWN, favour={name: 1}).hulls[0]
+    usual = unfavoured.hulls[0]
+    assert best.objectives[name] < usual.objectives[name] - gain
+    assert best.evaluation.resistance[0].total < 1.2 * usual.score
+
+
+@pytest.mark.parametrize("extra", [{"favour": {"specific_drag": 1}}, {"limit": {"max_box": 0}}])
+def test_low_drag_or_a_slack_limit_leaves_a_brief_as_it_is(extra):
+    brief = {"seed": 1, "length": 20, "speed": 4}
+    assert np.array_equal(
+        core.generate(1, **brief, **extra).parameters, core.generate(1, **brief).parameters
     )
+
+
+def test_a_binding_limit_is_a_constraint(unfavoured):
+    most = unfavoured.hulls[0].objectives["max_box"] - 0.05
+    fleet = core.generate(3, seed=1, **SHIP, limit={"max_box": most})
+    assert len(fleet.hulls) == 3
+    assert core.objectives(fleet.parameters)["max_box"].max() <= most
+    assert fleet.hulls[0].objectives["max_box"] > most - 0.01  # no more is paid for than was asked
+    assert fleet.hulls[0].score < 1.1 * unfavoured.hulls[0].score
 
 
 @given(seed=st.integers(0, 10**6))
@@ -128,6 +155,8 @@ def test_variables_describe_the_hull_that_they_build(any_hull, seed):
         ({"fix": {"Lbow": 1}}, "not one of the 45"),
         ({"space": "shipd"}, "fair space"),
         ({"gm": 9}, r"missed a GM of 9 m.*the best of those had \d"),
+        ({"limit": {"max_box": -2}}, r"the limit max_box=-2; the best was -0\.[5-9]"),
+        ({"depth": 6, "kg": 6, "gm": 0}, r"criterion for .*the best of those had -?\d.*KG of 6 m"),
         ({"volume": 7900}, r"missed a volume of 7900; the best of those had \d"),
     ],
 )

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 import shipgen_core as shipgen
 from shipgen_core.analysis.scores import label
 from shipgen_core.forms.shipd.checks import passes
+from shipgen_core.forms.spaces import SPACES
 from shipgen_core.jobs import finish
 from shipgen_core.learn.diffusion import model as models
 from shipgen_core.learn.diffusion.network import forward, initial_weights, level, pull_back
@@ -13,11 +14,11 @@ from shipgen_core.learn.diffusion.normaliser import Normaliser
 from shipgen_core.learn.train.dataset import draw
 
 
-@pytest.mark.parametrize("space", models.SPACES)
+@pytest.mark.parametrize("space", SPACES)
 def test_normaliser_round_trip(space):
     rng = np.random.default_rng(0)
     hulls = draw(space, 3000, rng)[0]
-    normaliser = Normaliser.fit(hulls, relative=space == "fair")
+    normaliser = Normaliser.fit(hulls, SPACES[space])
     codes = normaliser.encode(hulls, rng)
     decoded = normaliser.decode(codes)
     assert np.abs(codes.mean(axis=0)).max() < 0.15
@@ -30,7 +31,7 @@ def test_normaliser_round_trip(space):
 
 def test_numpy_network_matches_torch_and_its_autograd():
     rng = np.random.default_rng(0)
-    weights, tape = initial_weights(24, 32, 3, 5, rng), []
+    weights, tape = initial_weights(44, 24, 32, 3, 5, rng), []
     codes, wanted = rng.standard_normal((7, 44), "f4"), rng.standard_normal((7, 5), "f4")
     levels = level(rng.random(7))
     ours = forward(weights, codes, levels, tape=tape)
@@ -54,12 +55,14 @@ def test_gradient_of_an_added_head_against_finite_differences():
     assert_allclose((change * wanted).sum(axis=1), expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("space", models.SPACES)
+@pytest.mark.parametrize("space", SPACES)
 def test_shipped_regressor_still_describes_the_evaluators(space):
     rng, model = np.random.default_rng(99), models.shipped_model(space)
     hulls = draw(space, 100, rng)[0]
     hulls = hulls[passes(hulls, "sound")]
-    misses = model.regressor.predict(model.normaliser.encode(hulls, rng)) - label(hulls)
+    misses = model.regressor.predict(model.normaliser.encode(hulls, rng)) - label(
+        model.form.hulls(hulls)
+    )
     assert (np.median(np.abs(misses), axis=0) < 0.15 * model.regressor.deviation).all()
 
 

@@ -56,6 +56,23 @@ def test_low_wave_drag_at_full_volume():
     assert all(column(fleet, name).max() <= value for name, value in limit.items())
 
 
+def test_a_limit_that_every_hull_meets_changes_nothing(fleet):
+    limit = {"wave_drag": column(fleet, "wave_drag").max() + 0.01}
+    assert np.array_equal(shipgen.generate(seed=0, limit=limit).parameters, fleet.parameters)
+    slack = shipgen.sample(4, seed=0, limit={"wave_drag": 0})
+    assert np.array_equal(slack, shipgen.sample(4, seed=0))
+
+
+def test_objectives_of_a_hull_do_not_depend_on_its_form(hull):
+    vector = hull(Beta=10, Rc=0.2)  # without bulbs, so that LOA is its length overall
+    exact = shipgen.objectives(vector)
+    mesh = shipgen.mesh(vector)
+    for form in (shipgen.nurbs(vector), shipgen.shape_from(mesh.vertices, mesh.faces, bow="+x")):
+        found = shipgen.objectives(form)
+        for name in exact.keys() - {"curvature"}:
+            assert found[name] == approx(exact[name], rel=0.01), name
+
+
 def test_length_kg_and_gm():
     fleet = shipgen.generate(4, seed=0, length=120, kg=7, gm=2)
     for e in shipgen.evaluate(fleet.parameters, kg=7):

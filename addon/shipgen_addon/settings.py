@@ -8,7 +8,7 @@ from shipgen_core.analysis.condition import Condition
 from shipgen_core.analysis.water import KNOT, WATERS
 from shipgen_core.design.brief import Brief, presets
 from shipgen_core.errors import ShipGenError
-from shipgen_core.forms.shipd.parameters import BITS, COLUMN, PARAMETERS
+from shipgen_core.forms.spaces import DEFAULT_FORM
 from shipgen_core.options import options_of
 
 Values = Mapping[str, Any]
@@ -46,7 +46,7 @@ def _choice(name: str, label: str, help: str, choices: tuple[str, ...] = _EITHER
 
 def _weight(name: str, label: str, help: str) -> Setting:
     return Setting(
-        name, label, "share", 0.0, f"{help}. With all at 0, hulls are ranked by drag", high=1
+        name, label, "share", 0.0, f"{help}. Under a brief, drag always counts too", high=1
     )
 
 
@@ -97,7 +97,7 @@ BRIEF = {
             25,
         ),
         _open("kg", "KG"),
-        _open("gm", "Least GM"),
+        Setting("gm", "Least GM", "length", 0.0, "At the design draft; 0 is the usual", high=1000),
         _choice("bow_bulb", "Bow bulb", "Whether it has one"),
         _choice("stern_bulb", "Stern bulb", "Whether it has one"),
         _choice("transom", "Transom", "A broad transom, or a pointed stern"),
@@ -146,34 +146,22 @@ CLOUD = (
 )
 MORPH = Setting("share", "λ", "number", 0.5, "0 is the first shape, and 1 the second", -0.5, 1.5)
 MODEL_HELP = "A file from `shipgen cloud train` or `shipgen improve`; empty for the shipped hulls"
-_GROUPS = {
-    "Size": "LOA Length, Bd Beam / L, Dd Depth / L, WL Draft / D, Lb Bow taper, Ls Stern taper",
-    "Midship section": "Bc Chine breadth, Beta Deadrise, Rc Bilge radius, Rk Keel radius",
-    "Stem": "Bbow Rake, Abow Curvature, BK_z Forefoot height, Kappa_bow Forefoot length",
-    "Entrance": "Cdrft Angle at keel, Bdrft Angle change, Adrft Angle curvature, "
-    "Bdel_bow Shoulder rake, Adel_bow Shoulder curvature",
-    "Run": "Kappa_stern Keel end, Bdel_stern Shoulder rake, Adel_stern Shoulder curvature, "
-    "bit_EP_S Elliptic below, bit_EP_T Elliptic above",
-    "Transom": "Bs Deck breadth, SK_z Foot height, Atrans Rake, Bc_trans Chine breadth, "
-    "Beta_trans Deadrise, Rc_trans Bilge radius, Rk_trans Keel radius",
-    "Bow bulb": "bit_BB Present, Lbb Length, Hbb Widest height, Bbb Breadth, "
-    "Lbbm Centre, Rbb Fillet",
-    "Stern bulb": "bit_SB Present, Kappa_SB Sternpost, Lsb Length, HSBOA Height, "
-    "Hsb Widest height, Bsb Breadth, Lsbm Centre, Rsb Fillet",
-}
 
 
-def _parameter(entry: str) -> Setting:
-    name, label = entry.split(" ", 1)
-    index = COLUMN[name]
-    p = PARAMETERS[index]
-    kind: Kind = "switch" if index in BITS else "number" if index else "length"
-    low, high = (p.low, p.high) if index else (0.1, 1000)
-    return Setting(name, label, kind, 0, f"{name}: {p.meaning}", low, high)
+def _parameter(name: str, label: str) -> Setting:
+    parameter = DEFAULT_FORM.parameters[DEFAULT_FORM.names.index(name)]
+    help = f"{name}: {parameter.meaning}"
+    if name in DEFAULT_FORM.lengths:
+        return Setting(name, label, "length", 0, help, 0.1, 1000)
+    kind: Kind = "switch" if name in DEFAULT_FORM.switches else "number"
+    return Setting(name, label, kind, 0, help, parameter.low, parameter.high)
 
 
 # For these, `low` and `high` are only what is usual.
-SHAPE = {group: tuple(map(_parameter, names.split(", "))) for group, names in _GROUPS.items()}
+SHAPE = {
+    group: tuple(_parameter(name, label) for name, label in labels.items())
+    for group, labels in DEFAULT_FORM.groups.items()
+}
 
 
 def title(choice: str) -> str:

@@ -7,10 +7,11 @@ from scipy.spatial.distance import cdist
 
 from shipgen_core.forms.shipd.checks import passes
 from shipgen_core.forms.shipd.parameters import BITS, HIGH, LOW
+from shipgen_core.forms.spaces import SPACES
 from shipgen_core.jobs import finish
 from shipgen_core.learn.diffusion.model import shipped_model
 from shipgen_core.learn.diffusion.network import forward, initial_weights, level
-from shipgen_core.learn.diffusion.normaliser import WIDTH, Normaliser
+from shipgen_core.learn.diffusion.normaliser import Normaliser
 from shipgen_core.learn.diffusion.sampler import BATCH, PAPER_STEPS, Sampler
 
 WATCHED = 20  # steps between looks at feasibility
@@ -80,9 +81,9 @@ def conditional_model(data, rejects, steps, rng):
     from shipgen_core.learn.train.descent import descend, trainable
     from shipgen_core.learn.train.tasks import Examples, denoising
 
-    normaliser = Normaliser.fit(data, relative=False)
+    normaliser = Normaliser.fit(data, SPACES["shipd"])
     tasks = [denoising(Examples(part, normaliser, rng)) for part in (data, rejects)]
-    start = initial_weights(160, 192, 5, WIDTH, rng)
+    start = initial_weights(normaliser.width, 160, 192, 5, normaliser.width, rng)
     start["level"] = np.vstack([start["level"], 0.3 * rng.standard_normal((1, 160), "f4")])
 
     def loss(weights, rng):

@@ -1,9 +1,11 @@
 """The scale-free figures that hulls are ranked by, and that the guide network learns."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from ..forms.shipd.parameters import COLUMN
 from ..geometry.arrays import Array
+from ..geometry.hull import Hull
 from ..geometry.slices import Slices
 from . import objectives
 from .hydrostatics import Hydrostatics, hydrostatics
@@ -28,18 +30,28 @@ def _specific_drag(wet: Slices, afloat: Hydrostatics, length: float) -> float:
     return float(np.log(total / (sea.density * GRAVITY * afloat.volume)).mean())
 
 
-def label(hulls: Array) -> Array:
-    """(n, LABELS) for (n, 45) sound hulls."""
-    drafts = hulls[:, COLUMN["WL"]]
+def scores_of(
+    hull: Hull, slices: Slices, names: Sequence[str], afloat: Hydrostatics | None = None
+) -> list[float]:
+    """The named SCORES, from `slice_at_drafts` and any hydrostatics at the design draft."""
+
+    def score(name: str) -> float:
+        if name in objectives.MEASURES:
+            return objectives.MEASURES[name](slices, hull.body.nominal_length)
+        wet = slices.below(hull.design_draft)
+        return _specific_drag(wet, afloat or hydrostatics(wet), float(np.ptp(slices.x)))
+
+    return list(map(score, names))
+
+
+def label(hulls: Sequence[Hull]) -> Array:
+    """(n, LABELS) for hulls with design drafts."""
     labels = np.empty((len(hulls), len(LABELS)))
-    for row, slices in enumerate(objectives.slice_at_drafts(hulls)):
-        length, depth = hulls[row, 0], slices.edges[-1]
-        wet, overall = slices.below(drafts[row] * depth), float(np.ptp(slices.x))
-        afloat = hydrostatics(wet)
-        sizes = np.log([afloat.km / depth, depth / length, overall / length])
-        labels[row] = (
-            *objectives.objectives_of(slices, length),
-            _specific_drag(wet, afloat, overall),
-            *sizes,
-        )
+    for row, (hull, slices) in enumerate(
+        zip(hulls, objectives.slice_at_drafts(hulls), strict=True)
+    ):
+        afloat = hydrostatics(slices.below(hull.design_draft))
+        length = hull.body.nominal_length
+        ratios = afloat.km / hull.depth, hull.depth / length, np.ptp(slices.x) / length
+        labels[row] = *scores_of(hull, slices, list(SCORES), afloat), *np.log(ratios)
     return labels

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..analysis.scores import SCORES
-from ..design.api import design, prepare
+from ..design.api import prepare
 from ..design.brief import presets
+from ..design.pipeline import design
 from ..design.propose import raw_vectors
 from ..design.request import Request
 from ..errors import ShipGenError

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from ..geometry.arrays import Array
-from ..jobs import Job, finish
+from ..jobs import finish
 from ..learn.diffusion.model import Model, load_model, shipped_model
 from .fleet import Fleet
+from .pipeline import design
 from .propose import raw_vectors
 from .request import Request
-from .search import search
-from .shape import shape
 
 
 def prepare(request: Request, model: Path | str | None = None) -> tuple[Request, Model]:
@@ -22,15 +21,11 @@ def prepare(request: Request, model: Path | str | None = None) -> tuple[Request,
     return replace(request, seed=seed, space=loaded.space), loaded
 
 
-def design(request: Request, model: Model) -> Job[Fleet]:
-    return (shape if request.shaped else search)(request, model)
-
-
 def generate(count: int = 16, *, model: Path | str | None = None, **request: Any) -> Fleet:
     """Checked, measured hulls, best first. The keywords are the fields of `Request`."""
     return finish(design(*prepare(Request(count, **request), model)))
 
 
 def sample(count: int = 16, *, model: Path | str | None = None, **request: Any) -> Array:
-    """(count, 45): the sampler's own vectors, with no repair, filter or measures."""
+    """The sampler's own vectors, with no repair, filter or measures."""
     return finish(raw_vectors(*prepare(Request(count, **request), model)))

@@ -4,7 +4,6 @@ import math
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from numbers import Real
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,8 +13,9 @@ from numpy.typing import ArrayLike
 from ..analysis.condition import KG_HELP, SPEED
 from ..analysis.water import WATERS
 from ..errors import ShipGenError
-from ..forms.shipd.checks import as_sound_hull
-from ..forms.shipd.parameters import BITS, COLUMN, LARGEST_VALUE
+from ..forms.hulls import as_hull
+from ..forms.parametric import FEATURES, ParametricForm
+from ..forms.spaces import DEFAULT_FORM
 from ..options import Option, check_options, option
 
 DEFAULT_GM = 0.05  # of the depth
@@ -54,7 +54,7 @@ class Brief:
     kg: float | None = option(None, KG_HELP, unit="m", range=(-1000, 1000))
     gm: float | Literal["auto"] | None = option(
         "auto",
-        "least GM at the design draft; none lifts the rule",
+        "least GM at the design draft; none lifts this rule, and the IMO criteria from 24 m",
         unit="m",
         range=(0, 1000),
         choices=("auto", None),
@@ -77,16 +77,19 @@ class Brief:
                     raise ShipGenError(f"{name} takes {wanted} numbers, not {np.size(given)}")
                 for value in np.ravel(given).tolist():
                     each.check(name, value)
-        for name, value in self.fix.items():
-            if name not in COLUMN:
-                raise ShipGenError(f"fix: {name!r} is not one of the 45 parameters")
-            if not isinstance(value, Real) or not abs(value) <= LARGEST_VALUE:
-                raise ShipGenError(f"fix {name}: {value!r} is not a number")
-            if COLUMN[name] in BITS and value not in (0, 1):
-                raise ShipGenError(f"fix {name}: it must be 0 or 1, not {value}")
-        if self.like is not None:
-            as_sound_hull(self.like)
+        self.form.check_fixed(self.fix, self.features)
+        if self.like is not None and as_hull(self.like).parameters is None:
+            raise ShipGenError("like needs a hull that has parameters", "`shipgen fit` finds them")
         self._check_conflicts()
+
+    @property
+    def form(self) -> ParametricForm:
+        return DEFAULT_FORM
+
+    @property
+    def features(self) -> dict[str, object]:
+        """Those that are asked for."""
+        return {name: value for name in FEATURES if (value := getattr(self, name)) is not None}
 
     @property
     def displaced(self) -> float | None:
@@ -139,8 +142,3 @@ class Brief:
                 raise ShipGenError(
                     f"the volume is {share:.3f} of {product} m, but block is {self.block:g}"
                 )
-        for name, bit in (("bow_bulb", "bit_BB"), ("stern_bulb", "bit_SB")):
-            if getattr(self, name) is not None and self.fix.get(
-                bit, getattr(self, name)
-            ) != getattr(self, name):
-                raise ShipGenError(f"{name} contradicts the fixed {bit}")

@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import ShipGenError
-from ..forms.hulls import mesh
-from ..forms.shipd.form import Form
-from ..forms.shipd.variables import overhangs
+from ..forms.hulls import as_hull, mesh
+from ..forms.spaces import DEFAULT_FORM
 from ..geometry.arrays import Array, norm
 from ..geometry.hull import Source
 from ..geometry.net_surface import NetSurface
@@ -42,7 +41,7 @@ class Fit:
     points: Array  # (n, 3) of the cloud
     deviations: Array  # (n,) from the surface, positive outside it
     rms: float
-    parameters: Array | None  # (45,); None if no sound hull is near
+    parameters: Array | None  # None if no sound hull is near
     parameter_rms: float | None  # of the points from that hull, with the aft ends together
     source: Source
     placement: Array  # (4, 4), from these axes back to the cloud's own
@@ -64,7 +63,11 @@ def _distance(hull: Array, points: Array, stern: float) -> float:
     near = nearest(points, on_hull)
     gaps = points - on_hull[:, near]
     square = np.abs((gaps * normals[:, near]).sum(axis=0))
-    return float(np.sqrt(np.mean(np.maximum(square, norm(gaps) - 0.008 * hull[0]) ** 2)))
+    return float(
+        np.sqrt(
+            np.mean(np.maximum(square, norm(gaps) - 0.008 * as_hull(hull).body.nominal_length) ** 2)
+        )
+    )
 
 
 def _misfit(wrapped: SurfaceFit) -> float:
@@ -95,15 +98,18 @@ def fit_scan(
     stern = 0.0
     if parameters:
         slices = surface.slices()
+        found = None
         if isinstance(surface, NetSurface):
-            hull = yield from nearest_hull(slices, float(np.median(surface.net.points[2, -1])))
+            found = yield from nearest_hull(
+                DEFAULT_FORM, slices, float(np.median(surface.net.points[2, -1]))
+            )
         elif len(slices.below(0.5 * surface.depth).hulls()) == 1:
-            hull = yield from nearest_hull(slices, surface.depth)
-        if hull is None:
+            found = yield from nearest_hull(DEFAULT_FORM, slices, surface.depth)
+        if found is None:
             notes += (Note("no sound set of parameters comes near this shape"),)
         else:
             some = wrapped.points[:: 1 + len(wrapped.points) // _COMPARED]
-            stern = float(slices.x.min() + overhangs(Form(hull[None]))[1][0])
+            hull, stern = found
             rms = _distance(hull, some.T, stern)
     keel = round(wrapped.keel, 4 - int(np.log10(surface.length)))
     source = Source(axes.units, axes.scale, axes.up, axes.bow, axes.height(keel), axes.half)

@@ -1,142 +1,81 @@
-"""The 45 parameters that come nearest to a given hull."""
-
-from itertools import product
+"""The design that comes nearest to a given hull, by constrained least squares."""
 
 import numpy as np
 
-from ..forms.shipd.checks import excess, passes
-from ..forms.shipd.form import Form
-from ..forms.shipd.variables import BULB_VARIABLES, RANGES, SWITCHES, build, overhangs
-from ..forms.shipd.waterline import waterlines
-from ..geometry.arrays import Array, norm, quietly
+from ..forms.parametric import ParametricForm
+from ..forms.space import DesignSpace
+from ..geometry.arrays import Array, interpolate, norm, quietly
 from ..geometry.slices import Slices
-from ..jobs import Job, Progress
-from .steps import FIRM, constrained_step, differences, nearest_rules
+from ..jobs import Job, staged
+from . import sqp
+from .sqp import Programme, Terms
 
 _LEVELS = np.linspace(0.07, 0.99, 18) ** 1.4  # of the depth
 _STATIONS = 0.5 - 0.5 * np.cos(np.linspace(0.12, np.pi - 0.12, 30))  # of each waterline
-_WIDER = {
-    **{
-        "Lb": (0.05, 0.8),
-        "run": (0.05, 0.999),
-        "chine": (0.3, 1.2),
-        "bilge": (0.0, 4.0),
-        "rake": (-0.3, 2.0),
-    },
-    **{"Bs": (0.001, 1.0), "Kappa_stern": (0.01, 1.0), "Atrans": (-1.0, 1.5), "foot": (0.02, 2.0)},
-    **{
-        "keel_entry": (0, 1.3),
-        "middle_entry": (0, 1.3),
-        "deck_entry": (0, 1.6),
-        "Lbb": (0.0, 0.09),
-    },
-    **{
-        "Beta": (0.05, 60.0),
-        "Rc_trans": (0.0, 1.0),
-        "transom_rise": (0.001, 0.95),
-        "fore_sweep": (-1.0, 0.5),
-        "bulb_breadth": (0.1, 1.3),
-        "Hbb": (0.2, 0.85),
-    },
-}
-_FIRST = {"Beta": 10, "chine": 0.9, "bilge": 0.5, "Rk": 0.7, "transom_rise": 0.25, "Rc_trans": 0.2}
-_HEATS = ((8, 5), (3, 14))  # so many starts take so many steps
+_SEGMENTS = 16
+_END_WEIGHT = 0.012  # of a gap in a waterline's end
+_RUNGS = ((8, 5), (4, 5), (2, 12))  # so many starts take so many steps
 
 
-class _Gauge:
-    """Waterlines of the given hull, against which a parametric one is measured."""
+class Fitting(Programme):
+    """The residuals are gaps from the hull's waterlines, in hundredths of its length."""
 
-    def __init__(self, slices: Slices, depth: float) -> None:
-        self.aft, self.length, self.z = slices.x.min(), np.ptp(slices.x), depth * _LEVELS
-        rows = np.abs(slices.z - self.z[:, None]).argmin(axis=1)
-        self.z, self.ends = slices.z[rows], slices.x[rows][:, [0, -1]]
+    stride = 8
+    curvature = 3e-3
+    least_radius = 0.003
+
+    def __init__(self, space: DesignSpace, slices: Slices, depth: float) -> None:
+        self.space = space
+        self.length = np.ptp(slices.x)
+        rows = np.abs(slices.z - depth * _LEVELS[:, None]).argmin(axis=1)
+        x = slices.x[rows] - slices.x.min()
+        self.z = slices.z[rows]
+        self.ends = x[:, [0, -1]]
         self.x = self.ends[:, :1] + np.diff(self.ends) * _STATIONS
-        self.y = np.array(
-            [
-                np.interp(x, slices.x[row], slices.y[row])
-                for x, row in zip(self.x, rows, strict=True)
-            ]
-        )
+        self.y = interpolate(self.x, x, slices.y[rows])
         # A gap in breadth counts by how squarely it meets the surface, and by the area around it.
         level = np.minimum(rows, len(slices.z) - 2)
         level -= (level + 1) % slices.band_rows == 0
         panels = slices.panels[:, level]
-        square = np.abs(panels[1]) / (norm(panels) + 1e-300)
-        facing = [
-            np.interp(x, slices.x[row, 1:], s)
-            for x, row, s in zip(self.x, level, square, strict=True)
-        ]
+        facing = interpolate(self.x, x[:, 1:], np.abs(panels[1]) / (norm(panels) + 1e-300))
         area = np.gradient(self.x, axis=1) * np.gradient(self.z)[:, None]
         self.weight = np.sqrt(np.maximum(facing, 0.05) * area / area.sum())
 
+    def bounds(self, x: Array) -> tuple[Array, Array]:
+        return self.space.bounds(x)
+
     @quietly
-    def gaps(self, hulls: Array) -> Array:
-        """(n, k) weighted gaps, in hundredths of the length, with the aft ends together."""
-        form, count = Form(hulls), len(self.z)
-        lines = waterlines(form.repeated(count), np.tile(self.z, len(hulls)))[:, None]
-        stem = np.repeat(self.aft + form.length + overhangs(form)[1], count)[:, None]
-        fore = lines.entrance.origin + np.minimum(lines.entrance.bulge.tip, 0)
-        aft = lines.run.origin - np.minimum(lines.run.bulge.tip, 0)
-        x = np.minimum(stem - np.tile(self.x, (len(hulls), 1)), aft - 1e-9 * self.length)
-        breadths = (lines.half_breadth(x).reshape(-1, *self.y.shape) - self.y) * self.weight
-        ends = ((stem - np.hstack([aft, fore])).reshape(-1, *self.ends.shape) - self.ends) * 0.012
-        return (
-            100
-            / self.length
-            * np.hstack([breadths.reshape(len(hulls), -1), ends.reshape(len(hulls), -1)])
-        )
+    def terms(self, x: Array, objectives: bool = True) -> Terms:
+        """With the aft ends together."""
+        table = self.space.build(x)
+        along, y = self.space.waterlines(table, np.tile(self.z, (len(x), 1)), _SEGMENTS)
+        along = np.nan_to_num(along - self.space.sizes(table).stern[:, None, None])
+        breadths = (interpolate(self.x, along, y) - self.y) * self.weight
+        ends = (along[..., [0, -1]] - self.ends) * _END_WEIGHT
+        gaps = np.hstack([breadths.reshape(len(x), -1), ends.reshape(len(x), -1)])
+        return Terms.of(len(x), residuals=100 * gaps / self.length, rules=self.space.rules(table))
 
 
-def nearest_hull(slices: Slices, depth: float) -> Job[Array | None]:
-    """(45,) sound parameters of the same overall length and depth, if any were found."""
-    gauge, beam = _Gauge(slices, depth), 2 * slices.y.max()
-    sizes = np.array([[1, 1], [0.75, 1.05], [1, 1], [0.25, 0.85]]) * [
-        [gauge.length],
-        [beam],
-        [depth],
-        [depth],
-    ]
-    ranges = (RANGES | _WIDER | dict.fromkeys(SWITCHES, (0, 1))).values()
-    low, high = np.vstack([sizes, *ranges]).T
-    first = {name: 0.5 * sum(ends) for name, ends in RANGES.items()} | _FIRST
-    start = [gauge.length, beam, depth, 0.55 * depth, *first.values(), *[0] * len(SWITCHES)]
-    x = np.tile((start - low) / np.where(high > low, high - low, 1), (2 ** len(SWITCHES), 1))
-    x[:, -len(SWITCHES) :] = list(product((0, 1), repeat=len(SWITCHES)))
+def nearest_design(programme: Fitting, x: Array) -> Job[Array | None]:
+    """From starts x: the table row of the nearest valid hull, if one is found."""
+    starts = yield from staged(sqp.start(programme, x), "Fitting parameters", 0, 0, 1)
+    job = sqp.successive_halving(starts, [sqp.Rung(programme, *sizes) for sizes in _RUNGS])
+    finalists = yield from staged(job, "Fitting parameters", 0, 1, 1)
+    tried = [finalist.x - share * finalist.step for finalist in finalists for share in (0, 0.5, 1)]
+    for _ in range(2):
+        sqp.restore(programme, finalists, programme.terms(np.array([f.x for f in finalists])))
+        tried += [finalist.x for finalist in finalists]
+    x = np.array(tried)
+    table = programme.space.build(x[programme.terms(x).cost().argsort()])
+    return next(iter(table[programme.space.valid(table)]), None)
 
-    def hulls(x: Array) -> Array:
-        return build(low + (high - low) * x, {})
 
-    def values(x: Array) -> list[Array]:
-        return [gauge.gaps(hulls(x)), excess(hulls(x), "sound")]
-
-    def merit(x: Array) -> Array:
-        gaps, rules = values(x)
-        return np.nan_to_num(
-            (gaps**2).sum(axis=1) + (rules > 1e-9).any(axis=1) + rules.clip(0).sum(axis=1), nan=1e9
-        )
-
-    for heat, (count, steps) in enumerate(_HEATS):
-        x = x[merit(x).argsort()[:count]]
-        free = np.tile(high > low, (count, 1))
-        free[:, -len(SWITCHES) :] = False
-        for switch, columns in BULB_VARIABLES.items():
-            free[x[:, switch] == 0, columns] = False
-        reach = np.full((count, 1), 0.25)
-        for done in range(steps):
-            yield Progress("Fitting parameters", heat + done / steps, len(_HEATS))
-            (gaps, slopes), rules = differences(values, x, free)
-            across, (past, normals) = slopes.transpose(0, 2, 1), nearest_rules(*rules)
-            curvature = across @ slopes + (1e-4 / reach[..., None]) * np.eye(x.shape[1])
-            gradient = (across @ np.nan_to_num(gaps)[..., None])[..., 0]
-            bounds = np.maximum(-x, -reach) * free, np.minimum(1 - x, reach) * free
-            step = constrained_step(
-                curvature, gradient, past, normals, np.full(past.shape[1], FIRM), *bounds
-            )
-            trials = x + np.array([1, 0.5, 0.2, 0])[:, None, None] * step
-            best = merit(trials.reshape(-1, x.shape[1])).reshape(-1, count).argmin(axis=0)
-            x, reach = (
-                trials[best, np.arange(count)],
-                np.minimum(reach * np.array([1.3, 0.7, 0.4, 0.2])[best, None], 0.3),
-            )
-    found = hulls(x[merit(x).argsort()])
-    return next(iter(found[passes(found, "sound")]), None)
+def nearest_hull(
+    form: ParametricForm, slices: Slices, depth: float
+) -> Job[tuple[Array, float] | None]:
+    """Sound parameters of the same overall length and depth, and the x of their own origin."""
+    space, starts = form.fitting_space(np.ptp(slices.x), 2 * slices.y.max(), depth)
+    vector = yield from nearest_design(Fitting(space, slices, depth), starts)
+    if vector is None:
+        return None
+    return vector, float(slices.x.min() - space.sizes(vector[None]).stern[0])

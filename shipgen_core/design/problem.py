@@ -1,146 +1,159 @@
-"""A target as an optimiser sees it: a cost, residuals to zero, and excesses to keep below zero."""
+"""What a request asks of a hull, whatever its design space: objectives and constraints."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from ..analysis.condition import DEFAULT_KG
-from ..analysis.hydrostatics import hydrostatics
-from ..analysis.resistance.drag import drag
-from ..forms.shipd.checks import excess
-from ..forms.shipd.form import Form
-from ..forms.shipd.parameters import as_hulls
-from ..forms.shipd.slicing import sketch, slice_hulls
-from ..forms.shipd.variables import build, overhangs
-from ..forms.shipd.waterline import waterlines
-from ..geometry.arrays import Array, quietly
+from ..analysis.objectives import OBJECTIVES
+from ..analysis.water import GRAVITY
+from ..errors import ShipGenError
+from ..forms.space import Figures
+from ..geometry.arrays import Array
+from ..geometry.hull import Hull
+from . import constraints
 from .brief import BRIEF_GM, DEFAULT_GM
-from .habits import habits
-from .target import Target
+from .constraints import SIZE_TOLERANCE, Constraint
+from .guidelines import Guideline, guidelines
+from .intact import CRITERIA, SHORTEST
+from .request import Request
+from .specification import DEFAULT_FROUDE, design_speeds, specify, targets
 
-REFEREE = 0.4  # of what Holtrop's total exceeds the headline by counts against a hull
-_SOFTNESS = 0.03
-_BAND = np.array([0.95, 1.0, 1.05])  # about a single speed, so that no hollow can win
-_CHUNK = 48  # hulls whose temporaries fit the cache
-Figures = dict[str, Array]
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """For n hulls. Residuals and demands are relative errors, by name."""
-
-    cost: Array  # ln(resistance / volume)
-    km: Array  # ln
-    residuals: Array  # (n, figures of the target)
-    demands: Array  # (n, DEMANDS)
-    habits: Array
-    rules: Array  # of fairness
+USUAL_DEPTH = 0.15  # of LOA; with no aims given, deeper hulls would be tubs rather than ships
+DRAG = "specific_drag"  # under a brief, it stands for the resistance at the brief's own speeds
+WORTH = 0.05  # of the resistance: the price of a standard deviation in a favoured objective
+_UNBRIEFED_CURVE = np.linspace(0.10, 0.45, 36)  # Froude numbers
+_BRIEF_CURVE = np.linspace(0.4, 1.3, 37)  # over the top speed
+Scales = Mapping[str, tuple[float, float]]  # an objective's mean and standard deviation, by name
 
 
-def _box_room(form: Form, box: Array) -> Array:
-    """The greatest breadth that a box of this length and height can have, m."""
-    levels, places = np.array([1.0, 0.67, 0.33, 0.0]), np.linspace(0.02, 0.98, 25)
-    z = np.maximum(form.depth[:, None] - box[2] * levels, 0).ravel()
-    lines = waterlines(form.repeated(len(levels)), z)
-    first = places[:, None] * np.repeat(form.length - box[0], len(levels))
-    fore, aft = (
-        lines.half_breadth(x).reshape(len(places), -1, len(levels)).min(axis=2)
-        for x in (first, first + box[0])
-    )
-    # The best place is where the ends are equally broad, between two of those tried.
-    gap = fore - aft
-    share = np.clip(gap[:-1] / (gap[:-1] - gap[1:] - 1e-300), 0, 1)
-    between = np.minimum(
-        fore[:-1] + share * np.diff(fore, axis=0), aft[:-1] + share * np.diff(aft, axis=0)
-    )
-    return 2 * np.maximum(between, np.minimum(fore, aft)[1:]).max(axis=0)
-
-
+@dataclass(frozen=True, kw_only=True)
 class Problem:
-    def __init__(self, target: Target) -> None:
-        self.target, brief = target, target.brief
-        self.band = target.speeds * _BAND if len(target.speeds) == 1 else target.speeds
-        self.demands = ["gm"] * (brief.gm is not None) + ["box"] * (brief.box is not None)
-        self._tolerated: Array | float = 0.0
-        if target.model is not None:  # a hull to resemble may keep its own habits
-            hull = as_hulls(brief.like)  # type: ignore[arg-type]
-            figures = self.sketched(hull, form := Form(hull), cost=False)
-            own = habits(target, target.model[None], form, figures)
-            self._tolerated = np.fmax(own + 0.002, 0)
+    """The objectives are the resistance, if it is `ranked_by_drag`, and those with `weights`."""
 
-    def hulls(self, variables: Array) -> Array:
-        return build(variables, self.target.brief.fix)
+    speeds: Array  # m/s; the resistance is the mean at these
+    curve: Sequence[float] = ()  # further speeds at which hulls are evaluated
+    ranked_by_drag: bool = True
+    weights: Mapping[str, float] = field(default_factory=dict)
+    scales: Scales = field(default_factory=dict)
+    own: Mapping[str, Callable[[Sequence[Hull]], Array]] = field(default_factory=dict)
+    equalities: Sequence[Constraint] = ()
+    inequalities: Sequence[Constraint] = ()
+    limits: Mapping[str, float] = field(default_factory=dict)  # upper bounds on objectives
+    intact: bool = False  # whether the IMO's general criteria apply
+    guidelines: Sequence[Guideline] = ()
+    kg: float | None = None
+    water: str = "sea"
+    box: Sequence[float] | None = None  # length, breadth and height, m
 
-    def least_gm(self, figures: Figures) -> Array:
-        gm = self.target.brief.gm
-        usual = np.minimum(DEFAULT_GM * figures["depth"], BRIEF_GM * figures["beam"])
-        return usual if gm == "auto" else 0 * usual + (gm or 0.0)
+    def kg_of(self, depth: Array) -> Array:
+        return DEFAULT_KG * depth if self.kg is None else np.full_like(depth, self.kg)
 
-    def _completed(self, figures: Figures, form: Form) -> Figures:
-        brief = self.target.brief
-        figures["depth"] = form.depth
-        figures["gm"] = figures["km"] - (DEFAULT_KG * form.depth if brief.kg is None else brief.kg)
-        if brief.box is not None:
-            figures["box"] = _box_room(form, np.asarray(brief.box, dtype=float))
-        return figures
+    @property
+    def steering(self) -> list[str]:
+        """The objectives that are favoured or limited."""
+        return list({**self.weights, **self.limits})
 
-    @quietly
-    def sketched(self, hulls: Array, form: Form, cost: bool) -> Figures:
-        """Quick figures, good to some tenths of a per cent."""
-        parts = []
-        for start in range(0, len(hulls), _CHUNK):
-            wet = sketch(hulls[start : start + _CHUNK])
-            afloat = hydrostatics(wet)
-            parts.append(vars(afloat) | {"cost": 0 * afloat.volume})
-            if cost:
-                forces = drag(wet, afloat, self.band, self.target.water)
-                total = forces.total.mean(axis=1)
-                doubt = np.log(np.fmax(forces.holtrop_total.mean(axis=1) / total, 0.5))
-                doubt = _SOFTNESS * np.logaddexp(0, doubt / _SOFTNESS)
-                parts[-1]["cost"] = np.log(total / afloat.volume) + REFEREE * doubt
-        figures = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        figures["length"] = form.length + sum(overhangs(form))
-        figures["beam"] = 2 * form.midship.half_breadth(form.depth)
-        return self._completed(figures, form)
+    @property
+    def limit_constraints(self) -> list[Constraint]:
+        return [constraints.limit(n, most, self.scales[n][1]) for n, most in self.limits.items()]
 
-    @quietly
-    def measured(self, hulls: Array) -> Figures:
-        """The figures of sound hulls, as `evaluate` gives them."""
-        form, rows = Form(hulls), []
-        for slices, draft in zip(
-            slice_hulls(hulls, (form.draft / form.depth)[:, None]), form.draft, strict=True
-        ):
-            sizes = {"length": np.ptp(slices.x), "beam": 2 * slices.y.max()}
-            rows.append(vars(hydrostatics(slices.below(draft))) | sizes)
-        return self._completed(
-            {name: np.array([row[name] for row in rows]) for name in rows[0]}, form
+    @property
+    def criteria(self) -> list[Constraint]:
+        return [constraints.criterion(name) for name in CRITERIA if self.intact]
+
+    @property
+    def constraints(self) -> list[Constraint]:
+        return [*self.equalities, *self.inequalities, *self.limit_constraints, *self.criteria]
+
+    def favoured(self, figures: Figures) -> Array | float:
+        """The weighted objectives, in standard deviations from their means."""
+        return sum(
+            weight * (figures[name] - self.scales[name][0]) / self.scales[name][1]
+            for name, weight in self.weights.items()
         )
 
-    def misses(self, figures: Figures) -> tuple[Array, Array]:
-        """The residuals, and the excesses of the demands."""
-        residuals = [
-            (figures[name] - wanted) / 100
-            if name == "lcb_percent"
-            else np.log(figures[name] / wanted)
-            for name, wanted in self.target.figures.items()
-        ]
-        demands = [
-            (self.least_gm(figures) - figures["gm"]) / figures["km"]
-            if name == "gm"
-            else (self.target.brief.box[1] - figures["box"]) / figures["beam"]  # type: ignore[index]
-            for name in self.demands
-        ]
-        count = len(figures["km"])
-        return np.reshape(residuals, (-1, count)).T, np.reshape(demands, (-1, count)).T
+    def standardised(self, samples: Figures) -> "Problem":
+        """With the scales that the steering objectives have among some hulls."""
+        scales = {}
+        for name in self.steering:
+            values = samples[name][np.isfinite(samples[name])]
+            varies = len(values) and np.ptp(values) > 1e-9 * np.abs(values).max()
+            scales[name] = (float(values.mean()), float(values.std())) if varies else (0.0, 1.0)
+        return replace(self, scales=scales)
 
-    @quietly
-    def __call__(self, variables: Array, cost: bool = True) -> Outcome:
-        """For (n, VARIABLES). A hull that is too broken to measure has NaN for its figures."""
-        hulls = self.hulls(variables)
-        form = Form(hulls)
-        figures = self.sketched(hulls, form, cost)
-        customs = habits(self.target, variables, form, figures) - self._tolerated
-        rules = excess(hulls, "fair")
-        return Outcome(
-            figures["cost"], np.log(figures["km"]), *self.misses(figures), customs, rules
+
+def call_objective(request: Request, name: str, hulls: Sequence[Hull]) -> Array:
+    """(n,) values of a user's objective, which gets its own copy of the parameters."""
+    form = request.form
+    table = form.scaled(np.array([hull.parameters for hull in hulls]), form.standard_length)
+    values = np.asarray(request.objectives[name](table), dtype=float)
+    if values.shape != (len(hulls),) or not np.isfinite(values).all():
+        raise ShipGenError(f"objective {name} must return one finite number for each hull")
+    return values
+
+
+def objective_weights(request: Request) -> dict[str, float]:
+    """Of their standard deviations. Under a brief, these are beside the resistance."""
+    favour = dict.fromkeys(OBJECTIVES, 1.0) if request.favour == "random" else request.favour
+    weights = {name: weight for name, weight in (favour or {}).items() if weight} or {DRAG: 1.0}
+    total = sum(weights.values())
+    if request.shaped:
+        return {n: WORTH * weight / max(total, 1) for n, weight in weights.items() if n != DRAG}
+    return {name: weight / total for name, weight in weights.items()}
+
+
+def _least_gm(request: Request, figures: Figures) -> Array | float:
+    if request.gm != "auto":
+        return request.gm or 0.0
+    usual = DEFAULT_GM * figures["depth"]
+    return np.minimum(usual, BRIEF_GM * figures["beam"]) if request.shaped else usual
+
+
+def keeps_usual_depth(request: Request) -> bool:
+    return request.favour is None and not request.limit and request.form.shapely
+
+
+def is_ship(length: float | None) -> bool:
+    """Whether the criteria apply at a length that is met only within its tolerance."""
+    return (length or 0) * (1 + SIZE_TOLERANCE) >= SHORTEST
+
+
+def problem_of(request: Request) -> Problem:
+    """Without its scales, which depend on where its hulls come from."""
+    stable = request.gm is not None
+    inequalities = [constraints.least_gm(partial(_least_gm, request))] * stable
+    common = partial(
+        Problem,
+        weights=objective_weights(request),
+        own={name: partial(call_objective, request, name) for name in request.objectives},
+        limits=request.limit,
+        kg=request.kg,
+        water=request.water,
+    )
+    if not request.shaped:
+        critical = np.sqrt(GRAVITY * (request.length or request.form.standard_length))
+        speed = DEFAULT_FROUDE * critical if request.speed is None else np.mean(request.speed)
+        inequalities += [constraints.shallower_than(USUAL_DEPTH)] * keeps_usual_depth(request)
+        return common(
+            speeds=np.array([speed]),
+            curve=(critical * _UNBRIEFED_CURVE).tolist(),
+            ranked_by_drag=False,
+            inequalities=inequalities,
+            intact=stable and is_ship(request.length),
         )
+    specification = specify(request)
+    speeds = design_speeds(request)
+    if request.box is not None:
+        inequalities.append(constraints.room_for(request.box[1]))
+    return common(
+        speeds=speeds,
+        curve=np.minimum(speeds.max() * _BRIEF_CURVE, 200).tolist(),
+        equalities=[constraints.equal(*target) for target in targets(request).items()],
+        inequalities=inequalities,
+        intact=stable and is_ship(specification.ranges["length"][1]),
+        guidelines=guidelines(request, specification),
+        box=request.box,
+    )

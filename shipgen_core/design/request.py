@@ -12,15 +12,15 @@ from ..analysis.evaluation import Evaluation
 from ..analysis.resistance.powering import Resistance
 from ..analysis.scores import LABELS, SCORES
 from ..errors import ShipGenError
-from ..forms.shipd.parameters import NAMES
+from ..forms.parametric import ParametricForm
+from ..forms.spaces import DEFAULT_FORM, SPACES
 from ..geometry.arrays import Array
-from ..learn.diffusion.model import SPACES
 from ..options import name_key, option
 from .brief import Brief
 
 _FIGURES = [f.name for f in (*fields(Evaluation), *fields(Resistance)) if f.default is MISSING]
-_TAKEN = {name_key(name) for name in (*NAMES, *LABELS, *_FIGURES, "score", "shipgen_format")}
-Objective = Callable[[Array], ArrayLike]  # (n, 45) sound hulls with LOA = 10, to (n,) values
+_TAKEN = (*LABELS, *_FIGURES, "score", "shipgen_format", "offsets", "nominal_length")
+Objective = Callable[[Array], ArrayLike]  # n sound hulls' parameters at 10 m, to (n,) values
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,9 @@ class Request(Brief):
         range=(0, 2**32 - 1),
         whole=True,
     )
-    space: str = option("fair", "fair hulls, or Ship-D's whole space", choices=tuple(SPACES))
+    space: str = option(
+        DEFAULT_FORM.name, "fair hulls, or Ship-D's whole space", choices=tuple(SPACES)
+    )
     gamma: float = option(0.5, "strength of the feasibility guide", range=(0, 1))
     strength: float | None = option(
         None,
@@ -56,10 +58,10 @@ class Request(Brief):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.demands and self.space != "fair":
+        if self.demands and not self.form.shapely:
             raise ShipGenError(f"{self.demands[0]} is part of a brief, which needs the fair space")
         for name in self.objectives:
-            if name_key(name) in _TAKEN:
+            if name_key(name) in map(name_key, (*self.form.names, *_TAKEN)):
                 raise ShipGenError(f"the name {name} is taken; give your objective another")
         if not isinstance(self.favour, Mapping) and self.favour not in (None, "random"):
             raise ShipGenError(f"favour must be weights by name, or random, not {self.favour!r}")
@@ -71,10 +73,13 @@ class Request(Brief):
                     raise ShipGenError(f"favour {name}: a weight cannot be negative")
 
     @property
+    def form(self) -> ParametricForm:
+        return SPACES[self.space]
+
+    @property
     def shaped(self) -> bool:
-        """Whether hulls are shaped to the brief. A speed alone does so, unless objectives steer."""
-        plain = self.favour is None and not self.limit and self.space == "fair"
-        return bool(self.demands) or (self.speed is not None and plain)
+        """Whether there is a brief to shape hulls to. A speed alone is one."""
+        return bool(self.demands) or (self.speed is not None and self.form.shapely)
 
     def _check_numbers(self, setting: str, numbers: Mapping[str, float]) -> None:
         known = [*SCORES, *self.objectives]

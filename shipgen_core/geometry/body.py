@@ -4,6 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Self
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from ..errors import NeedsFit, ShipGenError
 from .envelope import Envelope
 from .mesh import Mesh
@@ -30,6 +33,11 @@ class Body(ABC):
     @abstractmethod
     def length(self) -> float:
         """Overall."""
+
+    @property
+    def nominal_length(self) -> float:
+        """By which its objectives are made free of scale."""
+        return self.length
 
     @property
     @abstractmethod
@@ -67,9 +75,12 @@ class Body(ABC):
         """Its waterlines, with one at each of the drafts."""
 
     @classmethod
-    def slice_each(cls, bodies: Sequence[Self], drafts: Sequence[float]) -> Iterator[Slices]:
-        """The same for a batch, each at its own draft."""
-        return (body.slices(draft) for body, draft in zip(bodies, drafts, strict=True))
+    def slice_each(cls, bodies: Sequence[Self], drafts: ArrayLike) -> Iterator[Slices]:
+        """The same for a batch, each at its own drafts, (n,) or (n, k)."""
+        return (
+            body.slices(*np.ravel(own))
+            for body, own in zip(bodies, np.asarray(drafts), strict=True)
+        )
 
     def mesh(self, quads: int = DEFAULT_QUADS) -> Mesh:
         """Closed, and facing outwards."""

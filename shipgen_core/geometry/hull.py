@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..errors import Unsettled
 from ..notes import Note
 from .arrays import Array
 from .body import Body
@@ -45,6 +46,13 @@ class Hull:
     @property
     def depth(self) -> float:
         return self.body.depth
+
+    @property
+    def design_draft(self) -> float:
+        """The draft, of a hull that must have one."""
+        if self.draft is None:
+            raise Unsettled("it has no design draft", "set --draft, --waterline or --mass")
+        return self.draft
 
     def draft_at(self, waterline: float) -> float:
         """The draft at a height in the coordinates in which the hull was given."""

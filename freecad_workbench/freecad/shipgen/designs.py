@@ -9,7 +9,7 @@ from shipgen_addon import hulls, settings
 
 from shipgen_core.errors import ShipGenError
 from shipgen_core.forms.shipd.checks import as_sound_hull
-from shipgen_core.forms.shipd.parameters import COLUMN
+from shipgen_core.forms.spaces import DEFAULT_FORM
 from shipgen_core.geometry.arrays import Array
 from shipgen_core.jobs import finish
 
@@ -21,9 +21,9 @@ from .shapes import MM
 def make_hull(document: Any, parameters: ArrayLike | Mapping[str, float]) -> Any:
     """A Hull feature from 45 parameters, in order or by name, with LOA in m."""
     if isinstance(parameters, Mapping):
-        if missing := [name for name in COLUMN if name not in parameters]:
+        if missing := [name for name in DEFAULT_FORM.names if name not in parameters]:
             raise ShipGenError(f"the parameters lack {', '.join(missing)}")
-        parameters = [parameters[name] for name in COLUMN]
+        parameters = [parameters[name] for name in DEFAULT_FORM.names]
     with one_step(document, "Add a hull"):
         return features.add(document, Hull, "Hull", as_sound_hull(parameters)[0])
 

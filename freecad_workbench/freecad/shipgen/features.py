@@ -11,7 +11,7 @@ from shipgen_addon import hulls, messages, results, settings
 from shipgen_core.analysis.water import KNOT
 from shipgen_core.errors import ShipGenError
 from shipgen_core.forms import hulls as forms
-from shipgen_core.forms.shipd.parameters import BITS, COLUMN, NAMES
+from shipgen_core.forms.spaces import DEFAULT_FORM as FORM
 from shipgen_core.geometry.arrays import Array
 from shipgen_core.geometry.hull import Hull as CoreHull
 from shipgen_core.geometry.net import Net
@@ -22,7 +22,6 @@ from .shapes import MM
 
 FORMAT = 1
 _READ_ONLY, _HIDDEN, _OUTPUT = 1, 4, 8
-_ANGLES = ("Beta", "Beta_trans", "Cdrft")
 # Each property's name and kind, and its value in FreeCAD's mm, kg and s for one of our units.
 _CONDITION = {
     "draft": ("Draft", "Length", MM),
@@ -54,6 +53,10 @@ def one_step(document: Any, name: str) -> Iterator[None]:
             document.removeObject(obj.Name)
         raise
     document.commitTransaction()
+
+
+def _unit(parameter: str) -> float:
+    return MM if parameter in FORM.lengths else 1
 
 
 def _value(obj: Any, name: str) -> float:
@@ -148,7 +151,7 @@ class Hull(Afloat):
         for number, (group, members) in enumerate(settings.SHAPE.items(), 1):
             for s in members:
                 kind = {"switch": "Bool", "length": "Length"}.get(
-                    s.kind, "Angle" if s.name in _ANGLES else "Float"
+                    s.kind, "Angle" if s.name in FORM.angles else "Float"
                 )
                 self._add(obj, kind, s.name, f"Shape {number}: {group}", f"{s.label}. {s.help}")
         super().__init__(obj)
@@ -156,20 +159,16 @@ class Hull(Afloat):
 
     @staticmethod
     def assign(obj: Any, parameters: Array) -> None:
-        for column, value in enumerate(parameters.tolist()):
-            setattr(
-                obj,
-                NAMES[column],
-                bool(value) if column in BITS else value if column else value * MM,
-            )
+        for name, value in zip(FORM.names, parameters.tolist(), strict=True):
+            setattr(obj, name, bool(value) if name in FORM.switches else value * _unit(name))
 
     @staticmethod
     def parameters(obj: Any) -> Array:
-        return np.array([_value(obj, name) / (1 if COLUMN[name] else MM) for name in NAMES])
+        return np.array([_value(obj, name) / _unit(name) for name in FORM.names])
 
     def onChanged(self, obj: Any, name: str) -> None:
         if (
-            name in ("bit_BB", "bit_SB")
+            name in FORM.switches
             and "Restore" not in obj.State
             and getattr(obj, name)
             and obj.Shape.Faces

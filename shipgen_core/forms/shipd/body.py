@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...errors import ShipGenError
 from ...geometry.approximate import approximate
@@ -39,6 +40,10 @@ class ShipDBody(Body):
         return float(self.vector[0] + np.sum(overhangs(Form(self.vector[None]))))
 
     @property
+    def nominal_length(self) -> float:
+        return float(self.vector[0])
+
+    @property
     def depth(self) -> float:
         return float(self.vector[0] * self.vector[COLUMN["Dd"]])
 
@@ -50,9 +55,9 @@ class ShipDBody(Body):
         return next(slice_hulls(self.vector[None], np.array(drafts) / self.depth))
 
     @classmethod
-    def slice_each(cls, bodies: Sequence[Self], drafts: Sequence[float]) -> Iterator[Slices]:
-        cuts = np.divide(drafts, [body.depth for body in bodies])
-        return slice_hulls(np.array([body.vector for body in bodies]), cuts[:, None])
+    def slice_each(cls, bodies: Sequence[Self], drafts: ArrayLike) -> Iterator[Slices]:
+        cuts = np.atleast_2d(np.transpose(drafts) / np.array([body.depth for body in bodies])).T
+        return slice_hulls(np.array([body.vector for body in bodies]), cuts)
 
     def quad_mesh(self, quads: int = DEFAULT_QUADS) -> QuadMesh:
         return close(sample(HullLoft(self.vector[None]), quads, self.draft))

@@ -97,8 +97,10 @@ class Form:
         self._shape_stern()
 
     def repeated(self, counts: Indices | int) -> "Form":
-        """Each hull so many times over, to go with as many heights."""
-        return _repeat(self, counts, len(self.length))
+        """Each hull so many times over, to go with as many heights; without `parameters`."""
+        curves = copy(self)
+        del curves.parameters
+        return _repeat(curves, counts, len(self.length))
 
     def _curve(self, a: str, b: str, scale: Array | float) -> Quadratic:
         """scale·(a·u² + b·u) with u = z / depth."""
@@ -137,6 +139,8 @@ class Form:
 
     def _shape_stern(self) -> None:
         p, depth, rake = self.parameters, self.depth, self.parameters["Atrans"]
+        self.elliptic_below = p["bit_EP_S"] == 1  # the run, about the transom's foot
+        self.elliptic_above = p["bit_EP_T"] == 1
         taper_start = self.length - self.stern_taper
         self.keel_end = taper_start + self.stern_taper * p["Kappa_stern"]
         self.sternpost = taper_start + self.stern_taper * p["Kappa_SB"]
@@ -202,12 +206,10 @@ def _columns(hulls: Array) -> Array:
 
 def _repeat(part: Any, counts: Indices | int, hulls: int) -> Any:
     if isinstance(part, np.ndarray):
-        return np.repeat(part, counts) if len(part) == hulls else part
-    if isinstance(part, dict):
-        return {name: _repeat(value, counts, hulls) for name, value in part.items()}
+        return part.repeat(counts) if len(part) == hulls else part
     if isinstance(part, Form | Section | Quadratic | Bulb):
         part = copy(part)
-        vars(part).update(_repeat(vars(part), counts, hulls))
+        vars(part).update({k: _repeat(v, counts, hulls) for k, v in vars(part).items()})
     return part
 
 

@@ -1,25 +1,14 @@
 """The 45 Ship-D parameters (Bagazinski and Ahmed, 2023): order, range and meaning."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...errors import ShipGenError
 from ...geometry.arrays import Array
 from ...geometry.hull import LENGTH_RANGE
+from ..parametric import Parameter
 
-
-@dataclass(frozen=True)
-class Parameter:
-    """One column of a design vector. The range is the Ship-D data set's, not a rule."""
-
-    name: str
-    low: float
-    high: float
-    meaning: str
-
-
+# The ranges are those of the Ship-D data set.
 PARAMETERS = (
     Parameter("LOA", 10, 10, "length without bulbs, m"),
     Parameter("Lb", 0.05, 0.9, "length of the bow taper / LOA"),
@@ -117,6 +106,11 @@ def as_hulls(values: ArrayLike) -> Array:
     for row, fault in faults(table).items():
         raise ShipGenError(f"row {row}: {fault}")
     return table
+
+
+def slenderness(hulls: Array) -> tuple[Array, Array]:
+    """The beam and the depth, over LOA."""
+    return hulls[:, COLUMN["Bd"]], hulls[:, COLUMN["Dd"]]
 
 
 def clear_unused(hulls: Array) -> Array:

@@ -72,6 +72,23 @@ def slice_hulls(
             yield Slices(edges, z[rows], length - aft[:, ::-1], y[:, ::-1].copy())
 
 
+def outlines(form: Form, z: Array, segments: int) -> tuple[Array, Array]:
+    """x and y, (n, k, points) from stern to bow, of n hulls' waterlines at (n, k) heights."""
+    aft, y = waterlines(form.repeated(z.shape[1]), z.ravel()).outline(segments)
+    x = form.length[:, None, None] - aft[:, ::-1].reshape(*z.shape, -1)
+    return x, y[:, ::-1].reshape(x.shape).copy()
+
+
+@quietly
+def overall_lengths(hulls: Array) -> Array:
+    """(n,) in m. A sound hull's ends are furthest out at a joint, or where the stem turns."""
+    form = Form(hulls)
+    z = np.vstack([form.joints(), form.stem.turn(form.forefoot_z, form.depth)])
+    z = np.vstack([z - INSET * form.depth, z + INSET * form.depth]).clip(0, form.depth)
+    x, _ = outlines(form, z.T, 2)
+    return np.ptp(x, axis=(1, 2))
+
+
 def sketch(hulls: Array) -> Slices:
     """One coarse batch of (n, 45) hulls below their design drafts, for searching among them.
 
@@ -83,6 +100,4 @@ def sketch(hulls: Array) -> Slices:
     edges = np.vstack([0 * form.draft, inner, form.draft]).T
     z = heights(edges[:, :-1], edges[:, 1:], form.depth[:, None], clustered(_DRAFT_ROWS - 1))
     z = z.reshape(len(hulls), -1)
-    aft, y = waterlines(form.repeated(z.shape[1]), z.ravel()).outline(_DRAFT_SEGMENTS)
-    x = form.length[:, None, None] - aft[:, ::-1].reshape(*z.shape, -1)
-    return Slices(edges, z, x, y[:, ::-1].reshape(x.shape).copy())
+    return Slices(edges, z, *outlines(form, z, _DRAFT_SEGMENTS))

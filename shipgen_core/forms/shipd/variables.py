@@ -8,11 +8,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...geometry.arrays import Array, quietly
+from ..parametric import SIZES
 from .curves import bend, through
 from .form import Form
 from .parameters import NAMES, clear_unused
 
-SIZES = ("length", "beam", "depth", "draft")  # m; their ranges come from the brief
 SWITCHES = ("bit_BB", "bit_SB", "bit_EP_T")
 RANGES = {
     "Lb": (0.1, 0.62),
@@ -37,10 +37,7 @@ RANGES = {
     "aft_bend": (-0.95, 0.95),
     "Bs": (0.3, 0.97),
     "transom_chine": (0.5, 1.0),
-    "transom_rise": (
-        0.06,
-        0.8,
-    ),  # its deadrise, as a share of the slope from its foot to the deck edge
+    "transom_rise": (0.06, 0.8),  # its deadrise, over the slope from its foot to the deck edge
     "Rc_trans": (0.1, 0.8),
     "Rk_trans": (0.005, 0.5),
     "Lbb": (0.02, 0.045),

@@ -180,13 +180,13 @@ def entrance(form: Form, z: Array) -> Taper:
 def waterlines(form: Form, z: Array) -> Waterlines:
     """The waterline of each of n sound hulls at its own height z, (n,)."""
     bow, stern, fore = form.bow(z), form.stern(z), entrance(form, z)
-    transom, p = form.transom_half_breadth(z), form.parameters
+    transom = form.transom_half_breadth(z)
     aft = replace(
         fore,
         length=np.maximum(stern - form.aft_shoulder(z), 1e-12 * form.length),
         outer_y=transom,
         opening=2 * (fore.inner_y - transom),  # which makes the cubic a parabola
-        elliptic=np.where(z >= form.transom_z, p["bit_EP_T"], p["bit_EP_S"]) == 1,
+        elliptic=np.where(z >= form.transom_z, form.elliptic_above, form.elliptic_below),
     )
     return Waterlines(
         End(bow, fore, _join(form.bow_bulb, form.bow_bulb.centre_x - bow, fore, z)),

@@ -26,11 +26,8 @@ def feasibility(classifier: Weights, codes: Floats, angle: float, *, log: bool =
     return pull_back(classifier, tape, (-risks * scale) @ classifier["head"].T)
 
 
-def upper_bound(column: int, limit: float) -> Bound:
-    def bound(predicted: Array) -> tuple[Array, Array]:
-        return predicted[:, column] - limit, np.eye(predicted.shape[1])[[column] * len(predicted)]
-
-    return bound
+def linear_bound(normal: Array, most: float) -> Bound:
+    return lambda predicted: (predicted @ normal - most, np.tile(normal, (len(predicted), 1)))
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ class Outlook:
         self.standing = (outputs * aim.weights).sum(axis=1) / size
 
     def uphill(self) -> Floats:
-        """(n, 44): the gradient of the weighted sum, fading to nothing at the frontier."""
+        """(n, codes): the gradient of the weighted sum, fading to nothing at the frontier."""
         trust = np.clip(self.standing + _FRONTIER, 0, 1)[:, None]
         return self.by_codes(trust * self.aim.weights)
 

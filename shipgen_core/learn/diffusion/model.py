@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from ...archives import read_networks, write_networks
-from ...forms.shipd.checks import Grade
+from ...forms.parametric import ParametricForm
+from ...forms.spaces import SPACES
 from .network import Weights
 from .normaliser import Normaliser
 from .regressor import Regressor
 
 FORMAT = 1
-SPACES: dict[str, Grade] = {"fair": "fair", "shipd": "feasible"}  # the grade that defines each
 _SHIPPED = Path(__file__).parent / "weights"
 
 
@@ -27,12 +27,16 @@ class Model:
     regressor: Regressor
     recipe: dict[str, Any]  # how it was trained
 
+    @property
+    def form(self) -> ParametricForm:
+        return self.normaliser.form
+
     def save(self, stream: IO[bytes]) -> None:
         regressor = self.regressor
         about = {
             "format": FORMAT,
             "space": self.space,
-            "relative": self.normaliser.relative,
+            "relative": self.form.relative,
             "labels": regressor.names,
             "recipe": self.recipe,
         }
@@ -59,7 +63,7 @@ def load_model(path: Path | str) -> Model:
         statistics = (tables[name] for name in ("mean", "deviation", "errors"))
         return Model(
             space=about["space"],
-            normaliser=Normaliser(tables["quantiles"], about["relative"]),
+            normaliser=Normaliser(tables["quantiles"], SPACES[about["space"]]),
             denoiser=networks["denoiser"],
             classifier=networks["classifier"],
             regressor=Regressor(networks["regressor"], tuple(about["labels"]), *statistics),

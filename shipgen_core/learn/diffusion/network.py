@@ -10,8 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .normaliser import WIDTH
-
 Floats = NDArray[np.float32]
 Weights = Mapping[str, Any]  # numpy arrays or torch tensors
 Tape = list[tuple[Floats, ...]]
@@ -19,12 +17,12 @@ _FREQUENCIES = np.array([0.5, 1.0, 2.0])
 
 
 def initial_weights(
-    width: int, hidden: int, blocks: int, outputs: int, rng: np.random.Generator
+    codes: int, width: int, hidden: int, blocks: int, outputs: int, rng: np.random.Generator
 ) -> dict[str, Floats]:
     def matrix(rows: int, columns: int, gain: float = 1.0) -> NDArray:
         return gain * rng.standard_normal((rows, columns)) / np.sqrt(rows)
 
-    weights = {"code": matrix(WIDTH, width), "level": matrix(len(level(0.0)), width, 0.5)}
+    weights = {"code": matrix(codes, width), "level": matrix(len(level(0.0)), width, 0.5)}
     for block in range(blocks):
         for part in ("gate", "value"):
             weights[f"{part}{block}"] = matrix(width, hidden)
@@ -76,12 +74,12 @@ def forward(
     squash: Callable[[Any], Any] = sigmoid,
     tape: Tape | None = None,
 ) -> Any:
-    """(n, outputs) for (n, 44) noised codes and their `level` features."""
+    """(n, outputs) for (n, codes) noised codes and their `level` features."""
     return trunk(weights, codes, levels, squash, tape) @ weights["head"] + weights["head_bias"]
 
 
 def pull_back(weights: Weights, tape: Tape, gradient: NDArray) -> Floats:
-    """Turn a gradient by the trunk's features, (n, width), into one by the codes, (n, 44)."""
+    """Turn a gradient by the trunk's features, (n, width), into one by the codes, (n, codes)."""
     h = gradient.astype(np.float32)
     for block, (gain, unit, opening, active, value) in reversed(list(enumerate(tape))):
         inner = h @ weights[f"merge{block}"].T
@@ -92,5 +90,5 @@ def pull_back(weights: Weights, tape: Tape, gradient: NDArray) -> Floats:
 
 
 def add_noise(codes: NDArray, angles: NDArray, noise: NDArray) -> Floats:
-    """(n, 44) codes noised to their (n,) angles."""
+    """(n, codes) codes noised to their (n,) angles."""
     return (codes * np.cos(angles)[:, None] + noise * np.sin(angles)[:, None]).astype(np.float32)

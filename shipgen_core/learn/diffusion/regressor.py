@@ -21,7 +21,7 @@ def _at(angle: float, table: np.ndarray) -> np.ndarray:
 
 
 def _waves(codes: np.ndarray) -> tuple[Floats, Floats]:
-    """(n, 6, 44) sines and cosines of each code, and their slopes."""
+    """(n, 6, codes) sines and cosines of each code, and their slopes."""
     phase = codes[:, None].astype(np.float32) * _FREQUENCIES[:, None]
     sin, cos, rate = np.sin(phase), np.cos(phase), _FREQUENCIES[:, None]
     return np.hstack([sin, cos]), np.hstack([rate * cos, -rate * sin])

@@ -13,7 +13,6 @@ from ...jobs import Job, Progress
 from .guidance import Outlook, Performance, feasibility
 from .model import Model
 from .network import Floats, forward, level
-from .normaliser import WIDTH
 
 STEPS, PAPER_STEPS = 48, 1000
 BATCH = 256  # larger batches fall out of the cache
@@ -28,7 +27,7 @@ _PAPER_ANGLE = 0.3  # the paper's guides do not know the noise level, so they al
 class Given:
     """A condition, imposed by inpainting: each code follows its own noising down to an angle."""
 
-    codes: Array  # (44,) or (n, 44)
+    codes: Array  # (codes,) or (n, codes)
     until: Array  # 0 holds a code to the end, and π/2 leaves it free
 
 
@@ -87,8 +86,8 @@ class Sampler:
         performance: Performance | None,
         given: Given | None = None,
     ) -> Job[Array]:
-        """(count, 44) codes."""
-        x = rng.standard_normal((count, WIDTH), dtype=np.float32)
+        """(count, codes)."""
+        x = rng.standard_normal((count, model.normaliser.width), dtype=np.float32)
         angles = self.angles().tolist()
         for step, (angle, after) in enumerate(zip(angles, angles[1:], strict=False)):
             cos, sin = float(np.cos(angle)), float(np.sin(angle))

@@ -11,9 +11,10 @@ from ...design.propose import raw_vectors
 from ...design.request import Request
 from ...forms.hulls import HullLike
 from ...forms.shipd.parameters import HIGH, LOW
+from ...forms.spaces import SPACES
 from ...geometry.arrays import Array
 from ...jobs import Job
-from ..diffusion.model import SPACES, Model, load_model, shipped_model
+from ..diffusion.model import Model, load_model, shipped_model
 from ..gan.boxed import POINTS
 from ..gan.constructor import morph
 from ..gan.explore import shape_of

@@ -15,11 +15,11 @@ from ...batches import LOCAL, Workers, spread
 from ...errors import ShipGenError
 from ...forms.shipd import fair_space, shipd_space
 from ...forms.shipd.checks import passes
+from ...forms.spaces import SPACES
 from ...geometry.arrays import Array
 from ...jobs import Job, Progress
 from ...locks import locked_folder
 from ...options import check_options, option
-from ..diffusion.model import SPACES
 from .evolution import evolve
 
 FORMAT = 1
@@ -77,7 +77,7 @@ def _make_shard(recipe: Recipe, index: int) -> tuple[Array, Array, Array]:
     else:
         sound = passes(hulls, "sound")
         labels = np.full((size, len(LABELS)), np.nan)
-        labels[sound] = label(hulls[sound])
+        labels[sound] = label(SPACES[recipe.space].hulls(hulls[sound]))
     return hulls, labels, rejects
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from ...analysis.scores import LABELS, label
 from ...forms.shipd.checks import passes
 from ...forms.shipd.fair_space import BEAM, DEPTH, HOLLOW_KEELS, KEEL, TRAITS, build
+from ...forms.spaces import DEFAULT_FORM
 from ...geometry.arrays import Array
 from ..diffusion.normaliser import normal_cdf
 
@@ -48,7 +49,7 @@ def evolve(count: int, line: int, rng: np.random.Generator) -> tuple[Array, Arra
         population = build(traits)
         kept = np.flatnonzero(passes(population, "fair"))[:_POPULATION]
         hulls.append(population[kept])
-        labels.append(label(population[kept]))
+        labels.append(label(DEFAULT_FORM.hulls(population[kept])))
         elite = kept[_cost(labels[-1], for_waves).argsort()[:_ELITE]]
         if len(elite):
             centre[free] = 0.985 * samples[elite].mean(axis=0)[free]  # idle traits drift back

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...forms import hulls as forms
 from ...forms.shipd.checks import passes
-from ...forms.shipd.parameters import COLUMN
+from ...forms.shipd.parameters import slenderness
 from ...geometry.arrays import Array
 from ...geometry.mesh import Mesh
 from ...geometry.quads import split
@@ -23,7 +23,7 @@ def _fair_hull(rng: np.random.Generator) -> Mesh:
     """1 long, with the proportions of a ship or a boat."""
     while True:
         hulls = draw("fair", 6, rng)[0]
-        beam, depth = hulls[:, COLUMN["Bd"]], hulls[:, COLUMN["Dd"]]
+        beam, depth = slenderness(hulls)
         usual = (beam > 0.1) & (beam < 0.28) & (0.35 * beam < depth) & (depth < 0.9 * beam)
         for hull in hulls[usual & passes(hulls, "fair")]:
             mesh = forms.mesh(hull, _QUADS)

@@ -11,6 +11,7 @@ from torch.nn import functional
 from ...analysis.scores import LABELS
 from ...atomic import new_file
 from ...errors import ShipGenError
+from ...forms.spaces import SPACES
 from ...jobs import Job
 from ..diffusion.model import Model
 from ..diffusion.network import Floats, Weights, forward, initial_weights, level
@@ -78,7 +79,7 @@ def _train_model(
     device = device_of(settings.device)
     rng = np.random.default_rng(seed)
 
-    normaliser = Normaliser.fit(data.hulls, relative=space == "fair")
+    normaliser = Normaliser.fit(data.hulls, SPACES[space])
     examples = tasks.Examples(data.hulls, normaliser, rng)
     labelled = rng.permutation(np.flatnonzero(np.isfinite(data.labels).all(axis=1)))
     held_out, training = np.split(labelled, [max(int(_HELD_OUT * len(labelled)), 20)])
@@ -96,7 +97,9 @@ def _train_model(
     for name, task in task_of.items():
         plan = plans[name]
         fresh = np.random.default_rng(seed)
-        start = initial_weights(plan.width, plan.hidden, plan.blocks, task.outputs, fresh)
+        start = initial_weights(
+            normaliser.width, plan.width, plan.hidden, plan.blocks, task.outputs, fresh
+        )
         nets[name] = yield from train_network(name, start, plan, task, seed, checkpoint, device)
 
     residuals = [

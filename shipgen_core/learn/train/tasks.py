@@ -7,11 +7,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ...forms.shipd.checks import broken
 from ...geometry.arrays import Array
-from ..diffusion.model import SPACES
 from ..diffusion.network import Floats, add_noise
-from ..diffusion.normaliser import WIDTH, Normaliser
+from ..diffusion.normaliser import Normaliser
 from .dataset import Dataset
 
 _NEAR_MISSES = 12  # for each hull
@@ -41,7 +39,7 @@ class Examples:
     def draw(self, count: int, rng: np.random.Generator) -> tuple[NDArray, Floats, Floats]:
         """Rows, their codes and noise. Idle codes are redrawn, or they would name the hull."""
         rows = rng.integers(len(self.codes), size=count)
-        filler, noise = rng.standard_normal((2, count, WIDTH), dtype=np.float32)
+        filler, noise = rng.standard_normal((2, count, self.codes.shape[1]), dtype=np.float32)
         return rows, np.where(self.idle[rows], filler, self.codes[rows]), noise
 
 
@@ -51,7 +49,7 @@ def denoising(examples: Examples) -> Task:
         angles = 0.5 * np.pi * rng.uniform(0.07, 1, count) ** 2
         return Batch(add_noise(codes, angles, noise), angles, add_noise(noise, angles, -codes))
 
-    return Task(WIDTH, "velocity", batch)
+    return Task(examples.codes.shape[1], "velocity", batch)
 
 
 def regression(examples: Examples, standardised: Array) -> Task:
@@ -72,15 +70,13 @@ def classification(
     for _ in range(_NEAR_MISSES):
         _, codes, noise = examples.draw(len(data.hulls), rng)
         pool.append(add_noise(codes, rng.uniform(0, 0.75, len(codes)) ** 1.5, noise))
-    violations = np.vstack(
-        [broken(normaliser.decode(part), SPACES[data.recipe.space]) for part in pool]
-    )
+    violations = np.vstack([normaliser.form.broken(normaliser.decode(part)) for part in pool])
     vectors = np.vstack(pool)
     violations = violations[:, violations.any(axis=0)]
 
     def batch(count: int, rng: np.random.Generator) -> Batch:
         rows = rng.integers(len(vectors), size=count)
-        noise = rng.standard_normal((count, WIDTH), dtype=np.float32)
+        noise = rng.standard_normal((count, normaliser.width), dtype=np.float32)
         angles = 0.5 * np.pi * rng.random(count) ** 4
         return Batch(add_noise(vectors[rows], angles, noise), angles, violations[rows])
 
