@@ -44,15 +44,16 @@ def plausible(rng):
 
 def trial(brief):
     """Seconds, hulls found, and the worst errors in per cent, measured afresh."""
-    start = time.perf_counter()
+    start = time.process_time()
     try:
         fleet = shipgen.generate(12, seed=1, **brief)
     except shipgen.ShipGenError as error:
-        return time.perf_counter() - start, 0, 0, 0, 0, str(error)
-    seconds, errors = time.perf_counter() - start, []
+        return time.process_time() - start, 0, 0, 0, 0, str(error)
+    seconds, errors = time.process_time() - start, []
     assert all(verdict.fair for verdict in shipgen.check(fleet.parameters))
-    for e in shipgen.evaluate(fleet.parameters, kg=brief.get("kg"), speeds=[1.0]):
+    for e in shipgen.evaluate(fleet.parameters, kg=brief.get("kg"), speeds=[1.0], curves=True):
         assert e.gm > 0
+        assert e.length < 24 or all(c.value >= c.least for c in e.stability.criteria)
         size = max(abs(getattr(e, name) / brief[name] - 1) for name in FIELDS[:4])
         volume = (
             e.volume / brief["volume"]
@@ -101,7 +102,7 @@ def ships(folder):
             fleet = shipgen.generate(12, seed=seed, speed=speeds[0], lcb=real.lcb_percent, **same)
             ours, theirs = fleet.hulls[0].evaluation.resistance[0], real.resistance[0]
             print(
-                f"{name}, seed {seed}: headline {ours.total / theirs.total - 1:+.1%},",
+                f"{name}, seed {seed}: total {ours.total / theirs.total - 1:+.1%},",
                 f"Holtrop {ours.holtrop / theirs.holtrop - 1:+.1%},",
                 f"KM {fleet.hulls[0].evaluation.km / real.km - 1:+.1%}",
             )

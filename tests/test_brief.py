@@ -153,6 +153,7 @@ def test_variables_describe_the_hull_that_they_build(any_hull, seed):
         ({"displacement": 4}, "not both"),
         ({"block": 0.5}, "block is 0.5"),
         ({"fix": {"Lbow": 1}}, "not one of the 45"),
+        ({"fix": {"Lb": 5}}, "no candidate passed the checks; most often, the .*Lb"),
         ({"space": "shipd"}, "fair space"),
         ({"gm": 9}, r"missed a GM of 9 m.*the best of those had \d"),
         ({"limit": {"max_box": -2}}, r"the limit max_box=-2; the best was -0\.[5-9]"),

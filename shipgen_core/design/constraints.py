@@ -82,10 +82,12 @@ def limit(objective: str, most: float, deviation: float) -> Constraint:
 
 def criterion(name: str) -> Constraint:
     """With a margin, so that the hull still meets it as a mesh, whose errors grow with the beam."""
-    least, unit = CRITERIA[name]
+    least = CRITERIA[name].least
+    angle = CRITERIA[name].unit == "°"
+    unit = CRITERIA[name].unit if angle else f" {CRITERIA[name].unit}"
 
     def needed(figures: Figures) -> Array | float:
-        return least * (1.02 if unit == "°" else 1.01 + 0.001 * figures["beam"])
+        return least * (1.02 if angle else 1.01 + 0.001 * figures["beam"])
 
     def missed(f: Figures) -> str:
         asked = f"the IMO criterion for {name}, {least:g}{unit} ({needed(f):.3g} with our margin)"

@@ -10,7 +10,7 @@ from ..analysis.resistance.drag import drag
 from ..analysis.scores import scores_of
 from ..analysis.water import WATERS
 from ..forms.space import DesignSpace
-from ..geometry.arrays import Array, interpolate, quietly
+from ..geometry.arrays import Array, Mask, interpolate, quietly
 from ..geometry.hull import Hull
 from ..geometry.slices import Slices
 from .problem import Problem
@@ -47,10 +47,22 @@ def _stiffness(problem: Problem, figures: dict[str, Array]) -> dict[str, Array]:
     return {"kg": kg, "gm": figures["km"] - kg}
 
 
+def _untangled(wet: Slices) -> Mask:
+    """(n,): which hulls lie between their own ends, as they must to have a wave drag."""
+    stern, bow = wet.x[..., 0].min(axis=1), wet.x[..., -1].max(axis=1)
+    return np.ptp(wet.x, axis=(1, 2)) <= (1 + 1e-9) * (bow - stern)
+
+
 def _sketched(problem: Problem, wet: Slices, resistance: bool) -> dict[str, Array]:
     afloat = hydrostatics(wet)
     if not resistance:
         return vars(afloat) | {"cost": np.zeros_like(afloat.volume)}
+    if not (whole := _untangled(wet)).all():
+        cost = np.full(len(whole), np.nan)
+        if whole.any():
+            rest = Slices(wet.edges[whole], wet.z[whole], wet.x[whole], wet.y[whole])
+            cost[whole] = _sketched(problem, rest, resistance)["cost"]
+        return vars(afloat) | {"cost": cost}
     speeds = problem.speeds * _BAND if len(problem.speeds) == 1 else problem.speeds
     forces = drag(wet, afloat, speeds, WATERS[problem.water])
     total = forces.total.mean(axis=1)

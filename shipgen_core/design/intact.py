@@ -2,21 +2,15 @@
 
 import numpy as np
 
-from ..analysis.evaluation import evaluate
+from ..analysis.criteria import DEGREES, Curve, criteria
+from ..analysis.stability import intact_criteria
 from ..forms.space import DesignSpace, Sizes
 from ..geometry.arrays import Array, quietly
 from ..geometry.hull import Hull
 
-SHORTEST = 24.0  # m; the 2008 intact stability code does not apply to shorter ships
-# Each criterion's least value and unit, in the order of `analysis.stability`.
-CRITERIA = {
-    "area to 30°": (0.055, " m rad"),
-    "area to 40°": (0.090, " m rad"),
-    "area from 30° to 40°": (0.030, " m rad"),
-    "GZ at 30° or more": (0.20, " m"),
-    "heel of greatest GZ": (25.0, "°"),
-    "initial GM": (0.15, " m"),
-}
+# The six criteria by name, for a hull that has no openings.
+CRITERIA = {each.name: each for each in criteria([Curve(0 * DEGREES, 0.0, 90.0)], judged=False)}
+*_, INITIAL_GM = CRITERIA
 _SPACING = 5.0  # degrees
 HEELS = np.arange(0, 61, _SPACING)
 _WET_LEVELS, _DRY_LEVELS, _SEGMENTS = 12, 10, 8
@@ -24,9 +18,8 @@ _ITERATIONS = 3
 
 
 def exact_criteria(hull: Hull, kg: float) -> dict[str, float]:
-    stability = evaluate(hull, kg=kg, curves=True, speeds=[1.0])[0].stability
-    assert stability
-    return dict(zip(CRITERIA, (c.value for c in stability.criteria), strict=True))
+    found = intact_criteria(hull, hull.design_draft, kg)
+    return {name: criterion.value for name, criterion in zip(CRITERIA, found, strict=True)}
 
 
 def _layers(sizes: Sizes) -> tuple[Array, Array]:

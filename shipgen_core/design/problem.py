@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from ..analysis.condition import DEFAULT_KG
+from ..analysis.criteria import LEAST_LENGTH
 from ..analysis.objectives import OBJECTIVES
 from ..analysis.water import GRAVITY
 from ..errors import ShipGenError
@@ -17,7 +18,7 @@ from . import constraints
 from .brief import BRIEF_GM, DEFAULT_GM
 from .constraints import SIZE_TOLERANCE, Constraint
 from .guidelines import Guideline, guidelines
-from .intact import CRITERIA, SHORTEST
+from .intact import CRITERIA
 from .request import Request
 from .specification import DEFAULT_FROUDE, design_speeds, specify, targets
 
@@ -118,7 +119,7 @@ def keeps_usual_depth(request: Request) -> bool:
 
 def is_ship(length: float | None) -> bool:
     """Whether the criteria apply at a length that is met only within its tolerance."""
-    return (length or 0) * (1 + SIZE_TOLERANCE) >= SHORTEST
+    return (length or 0) * (1 + SIZE_TOLERANCE) >= LEAST_LENGTH
 
 
 def problem_of(request: Request) -> Problem:

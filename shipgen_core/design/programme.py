@@ -10,7 +10,7 @@ from ..geometry.arrays import Array, quietly
 from .constraints import CRITERION_SCALE, Constraint
 from .derivatives import Secants, forward_differences
 from .figures import estimate, measure, objectives_at
-from .intact import cross_curves, estimated_criteria, exact_criteria
+from .intact import INITIAL_GM, cross_curves, estimated_criteria, exact_criteria
 from .problem import Problem
 from .sqp import Programme, Terms
 
@@ -48,6 +48,7 @@ class HullProgramme(Programme):
         self._stability_secants = Secants(self._stability, step=0.02, reuse=0.2)
         self._steering_secants = Secants(self._steering, step=0.04, reuse=0.15)
         self._far_within = np.zeros((0, len(space.variables)))
+        self._spare_gm = np.zeros(0)
         self._tolerated: Array | float = 0.0
         if space.parent is not None:  # a hull to resemble may keep its own departures
             own = self._smooth(space.parent[None], objectives=False).preferences
@@ -64,7 +65,7 @@ class HullProgramme(Programme):
     def _smooth(self, x: Array, objectives: bool) -> Terms:
         table = self.space.build(x)
         figures = estimate(self.problem, self.space, table, objectives)
-        figures["initial GM"] = figures["gm"]
+        figures[INITIAL_GM] = figures["gm"]
         departures = [guideline(figures) for guideline in self.problem.guidelines]
         departures += list(self.space.guidelines(x, table, figures).T)
         return Terms.of(
@@ -84,15 +85,19 @@ class HullProgramme(Programme):
         figures = estimated_criteria(kn, self.problem.kg_of(sizes.depth)) | vars(sizes)
         return _errors(self._criteria, figures, len(x))
 
-    def _stability_if_in_doubt(self, x: Array) -> Array:
-        """Designs near one that is far within the criteria are taken to be so too."""
+    def _stability_if_in_doubt(self, x: Array, smooth: Terms) -> Array:
+        """A design is far within the criteria if a neighbour of about its GM was found to be."""
         errors = np.tile(_FAR[: len(self._criteria)], (len(x), 1))
-        distances = np.mean((x[:, None] - self._far_within) ** 2, axis=2)
-        doubtful = distances.min(axis=1, initial=1) > _NEIGHBOURHOOD**2
-        if self._criteria and doubtful.any():
+        if not self._criteria:
+            return errors
+        spare_gm = -smooth.inequalities[:, -1]
+        near = np.mean((x[:, None] - self._far_within) ** 2, axis=2) < _NEIGHBOURHOOD**2
+        doubtful = ~(near & (spare_gm[:, None] > 0.75 * self._spare_gm)).any(axis=1)
+        if doubtful.any():
             errors[doubtful] = self._stability(x[doubtful])
             found = doubtful & (errors < _FAR).all(axis=1)
             self._far_within = np.vstack([self._far_within, x[found]])
+            self._spare_gm = np.append(self._spare_gm, spare_gm[found])
         return errors
 
     def _steering(self, x: Array) -> Array:
@@ -118,13 +123,14 @@ class HullProgramme(Programme):
         return terms
 
     def terms(self, x: Array, objectives: bool = True) -> Terms:
-        stability = self._stability_if_in_doubt(x)
-        return self._values(self._smooth(x, objectives), stability, self._steering(x))
+        smooth = self._smooth(x, objectives)
+        return self._values(smooth, self._stability_if_in_doubt(x, smooth), self._steering(x))
 
     def linearise(self, x: Array, objectives: bool = True) -> tuple[Terms, Terms]:
         free = np.less(*self.bounds(x))
         values, jacobians = forward_differences(lambda at: self._smooth(at, objectives), x, free)
-        stability = self._stability_if_in_doubt(x)
+        smooth = Terms(*values)
+        stability = self._stability_if_in_doubt(x, smooth)
         steering = self._steering(x)
         by_stability, by_steering = (
             np.zeros((*v.shape, x.shape[1])) for v in (stability, steering)
@@ -135,7 +141,7 @@ class HullProgramme(Programme):
             if self.problem.limits or (self.problem.weights and objectives):
                 by_steering[row] = self._steering_secants.jacobian(design, free[row])
         return (
-            self._values(Terms(*values), stability, steering),
+            self._values(smooth, stability, steering),
             self._joined(Terms(*jacobians), by_stability, by_steering),
         )
 
@@ -143,13 +149,13 @@ class HullProgramme(Programme):
     def exact_terms(self, x: Array) -> Terms:
         """With the constraints of sound hulls measured exactly."""
         smooth = self._smooth(x, objectives=False)
-        stability = self._stability_if_in_doubt(x)
+        stability = self._stability_if_in_doubt(x, smooth)
         table = self.space.build(x)
         nearest, sound = self.space.sound(table)
         rows = np.flatnonzero(sound & (nearest == table).all(axis=1))
         if hulls := self.space.hulls(table[rows]):
             figures = measure(self.problem, hulls)
-            figures["initial GM"] = figures["gm"]
+            figures[INITIAL_GM] = figures["gm"]
             smooth.equalities[rows] = _errors(self.problem.equalities, figures, len(rows))
             smooth.inequalities[rows] = _errors(self._inequalities, figures, len(rows))
             for row, hull, kg, beam in zip(

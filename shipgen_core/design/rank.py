@@ -12,6 +12,7 @@ from .problem import Problem
 from .verify import Candidate, check_criteria
 
 DIFFERENT = 0.02  # root mean square gap between two hulls' offsets, over the half-breadth
+_PATIENCE = 32  # unstable hulls, with no stable one, after which the rest are not checked
 
 
 def evaluate_candidates(problem: Problem, candidates: Sequence[Candidate]) -> Job[None]:
@@ -49,8 +50,9 @@ def _resembles(candidate: Candidate, others: Sequence[Candidate]) -> bool:
 def rank(problem: Problem, candidates: Sequence[Candidate], count: int) -> Job[list[Candidate]]:
     """Up to so many that are stable, best first. Optimised hulls must also really differ."""
     kept: list[Candidate] = []
-    for candidate in sorted((c for c in candidates if c.accepted), key=lambda c: c.score):
-        if len(kept) == count:
+    ordered = sorted((c for c in candidates if c.accepted), key=lambda c: c.score)
+    for place, candidate in enumerate(ordered):
+        if len(kept) == count or (place == _PATIENCE and not kept):
             break
         if not _resembles(candidate, kept):
             yield from staged(check_criteria(problem, candidate), "Ranking", len(kept), 1, count)

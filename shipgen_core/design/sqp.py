@@ -208,6 +208,27 @@ def step(programme: Programme, iterates: Sequence[Iterate], objectives: bool = T
         iterate.step = move
 
 
+def _step_each(programme: Programme, iterates: Sequence[Iterate], objectives: bool) -> Job[None]:
+    for first in range(0, len(iterates), programme.stride):
+        step(programme, iterates[first : first + programme.stride], objectives)
+        yield Progress("Optimising", first, len(iterates))
+
+
+def _shorten(iterates: Sequence[Iterate], steps_left: int) -> None:
+    for iterate in iterates:
+        iterate.radius = np.minimum(iterate.radius, 0.05 * steps_left + 2 * iterate.violation)
+
+
+def seek_feasibility(
+    programme: Programme, iterates: Sequence[Iterate], steps: int = _MOST_STEPS // 3
+) -> Job[None]:
+    """Take up to so many steps towards the constraints, with the designs that are infeasible."""
+    for _ in range(steps):
+        iterates = [iterate for iterate in iterates if iterate.violation > _FEASIBLE]
+        _shorten(iterates, 1)
+        yield from staged(_step_each(programme, iterates, False), "Optimising", 1, 0, 1)
+
+
 def minimise(
     programme: Programme, iterates: Sequence[Iterate], steps: int, settle: bool = True
 ) -> Job[None]:
@@ -215,14 +236,12 @@ def minimise(
 
     To `settle`, the last steps are short, and designs that are still infeasible take some more.
     """
-    for done in range(max(steps, _MOST_STEPS * settle)):
-        moving = [it for it in iterates if done < steps or it.violation > _FEASIBLE]
-        for iterate in moving if settle else ():
-            longest = 0.05 * max(steps - done, 1) + 2 * iterate.violation
-            iterate.radius = np.minimum(iterate.radius, longest)
-        for first in range(0, len(moving), programme.stride):
-            step(programme, moving[first : first + programme.stride], objectives=done < steps)
-            yield Progress("Optimising", min(done + first / len(moving), steps), steps)
+    for done in range(steps):
+        if settle:
+            _shorten(iterates, steps - done)
+        yield from staged(_step_each(programme, iterates, True), "Optimising", done, 1, steps)
+    if settle:
+        yield from seek_feasibility(programme, iterates, _MOST_STEPS - steps)
 
 
 def restore(programme: Programme, iterates: Sequence[Iterate], values: Terms) -> None:
@@ -239,8 +258,9 @@ def restore(programme: Programme, iterates: Sequence[Iterate], values: Terms) ->
     model = values, jacobians._replace(residuals=jacobians.residuals[:, :0])
     diagonal = np.full(x.shape, _RESTORING_CURVATURE)
     steps = _subproblem(programme, x, model, np.zeros(x.shape), diagonal, _RESTORING_RADIUS)
-    for iterate, move in zip(iterates, steps, strict=True):
+    for iterate, move, violation in zip(iterates, steps, values.violation(), strict=True):
         iterate.x = iterate.x + move
+        iterate.violation = violation
 
 
 def by_merit(iterates: Sequence[Iterate]) -> list[Iterate]:

@@ -26,6 +26,7 @@ _RUNGS = ((8, 4), (4, 5), (2, 16))  # so many leaders take so many steps
 _FOLLOWER_STEPS = 3
 _STIFFNESS = (0, 0, 0.15, 0.3, 0.6)  # weights of ln KM, which spread the followers' trade-off
 _ROUND, _SPARES, _ATTEMPTS = 24, 3, 3
+_UNRESTORABLE = 0.02  # a violation that needs new Jacobians
 _SAMPLES = 32  # proposals among which objectives are standardised
 _SURPLUS, _EXTRA = 2, 64  # without a brief: proposals for each hull asked for, and besides
 _PATIENCE = 5  # give up after this many times as many
@@ -216,7 +217,7 @@ class Shaping(Strategy):
         return followers
 
     def _close(self, iterates: list[Iterate]) -> Job[None]:
-        """Restore the constraints: by their estimates, and then exactly."""
+        """Restore the constraints: by their estimates, and then twice exactly."""
         programme = self._programme
         for done, exact in enumerate((False, True, True)):
             size = (3 if exact else 6) * programme.stride
@@ -226,3 +227,6 @@ class Shaping(Strategy):
                 terms = programme.exact_terms(x) if exact else programme.terms(x, objectives=False)
                 sqp.restore(programme, some, terms)
                 yield Progress("Closing", done + first / len(iterates), 3)
+            if not exact:  # a last step may have crossed a constraint that had seemed far off
+                crossed = [iterate for iterate in iterates if iterate.violation > _UNRESTORABLE]
+                yield from staged(sqp.seek_feasibility(programme, crossed), "Closing", 1, 0, 3)

@@ -4,6 +4,7 @@ Both ends are one construction, a taper with perhaps a bulb, in a coordinate s t
 inboard from the taper's outer end (the stem or the stern) to its shoulder.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
@@ -34,13 +35,20 @@ class Taper(_Rows):
     opening: Array  # the cubic's slope at its outer end, times the length
     elliptic: Mask
 
-    def half_breadth(self, s: Array) -> Array:
-        t = np.clip(s / self.length, 0, 1)
+    def _rise(self) -> Callable[[Array], Array]:
+        """The half-breadth beyond that of the outer end, by the share of the length."""
         gain = self.inner_y - self.outer_y
-        y = t * (self.opening + t * (3 * gain - 2 * self.opening + t * (self.opening - 2 * gain)))
-        if self.elliptic.any():
-            y = np.where(self.elliptic, gain * np.sqrt(t * (2 - t)), y)
-        return y + self.outer_y
+        square, cube = 3 * gain - 2 * self.opening, self.opening - 2 * gain
+
+        def cubic(t: Array) -> Array:
+            return t * (self.opening + t * (square + t * cube))
+
+        if not self.elliptic.any():
+            return cubic
+        return lambda t: np.where(self.elliptic, gain * np.sqrt(t * (2 - t)), cubic(t))
+
+    def half_breadth(self, s: Array) -> Array:
+        return self._rise()(np.clip(s / self.length, 0, 1)) + self.outer_y
 
     def slope(self, s: Array) -> Array:
         t, gain = s / self.length, self.inner_y - self.outer_y
@@ -49,11 +57,12 @@ class Taper(_Rows):
 
     def reach(self, y: Array) -> Array:
         """The least s at which the half-breadth is y, by bisection."""
-        s, step = np.zeros_like(y), self.length
-        for _ in range(36):
-            step = 0.5 * step
-            s += step * (self.half_breadth(s + step) < y)
-        return s
+        rise, wanted = self._rise(), y - self.outer_y
+        t = np.zeros_like(y)
+        for halvings in range(1, 37):
+            trial = t + 0.5**halvings
+            np.copyto(t, trial, where=rise(trial) < wanted)
+        return t * self.length
 
 
 @dataclass(frozen=True)
