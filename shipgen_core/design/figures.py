@@ -16,11 +16,12 @@ from ..geometry.slices import Slices
 from .problem import Problem
 
 HOLTROP_SHARE = 0.4  # of what Holtrop's total exceeds ours by counts against a hull
-_SOFTNESS = 0.03
+_SOFTNESS = 0.03  # of the softplus that takes that excess
 _BAND = np.array([0.95, 1.0, 1.05])  # about a single speed, so that no hollow can win
 _CHUNK = 48  # hulls whose temporaries fit the cache
 _BOX_LEVELS = np.array([1.0, 0.67, 0.33, 0.0])  # of its height, below the deck
-_BOX_PLACES, _BOX_SEGMENTS = np.linspace(0, 1, 25), 16
+_BOX_PLACES = np.linspace(0, 1, 25)  # from the aftmost to the foremost
+_BOX_SEGMENTS = 16
 _GRID_X, _GRID_Z = np.linspace(0.01, 0.99, 27), np.linspace(0.05, 0.95, 7)
 
 

@@ -26,10 +26,8 @@ CONSTRUCTOR = Option(
     "wrap one hull in NURBS, or morph a sphere (default: the closer)",
     choices=("auto", "wrap", "sphere"),
 )
-_CLOSE, _CLOSER = (
-    6e-4,
-    0.7,
-)  # a mean gap over the length, and the share that a sphere must get it to
+_CLOSE = 6e-4  # a mean gap over the length
+_CLOSER = 0.7  # the share that a sphere must get it to
 _COMPARED = 3000  # points against which the parameters are checked
 
 
@@ -63,11 +61,8 @@ def _distance(hull: Array, points: Array, stern: float) -> float:
     near = nearest(points, on_hull)
     gaps = points - on_hull[:, near]
     square = np.abs((gaps * normals[:, near]).sum(axis=0))
-    return float(
-        np.sqrt(
-            np.mean(np.maximum(square, norm(gaps) - 0.008 * as_hull(hull).body.nominal_length) ** 2)
-        )
-    )
+    beyond = norm(gaps) - 0.008 * as_hull(hull).body.nominal_length  # the points' own spacing
+    return float(np.sqrt(np.mean(np.maximum(square, beyond) ** 2)))
 
 
 def _misfit(wrapped: SurfaceFit) -> float:
@@ -76,7 +71,8 @@ def _misfit(wrapped: SurfaceFit) -> float:
 
 def _surface(scan: Scan, constructor: str, model: Path | str | None) -> Job[SurfaceFit]:
     """Wrapping is the closer for a single hull, so a sphere is tried only if that fits badly."""
-    fits, faults = list[SurfaceFit](), []
+    fits: list[SurfaceFit] = []
+    faults = []
     for name in ("wrap", "sphere"):
         if constructor not in ("auto", name) or (fits and _misfit(fits[0]) < _CLOSE):
             continue
@@ -90,27 +86,31 @@ def _surface(scan: Scan, constructor: str, model: Path | str | None) -> Job[Surf
     return fits[-1] if _misfit(fits[-1]) < _CLOSER * _misfit(fits[0]) else fits[0]
 
 
+def _parameters(surface: Surface) -> Job[tuple[Array, float] | None]:
+    slices = surface.slices()
+    if isinstance(surface, NetSurface):
+        deck = float(np.median(surface.net.points[2, -1]))
+        return (yield from nearest_hull(DEFAULT_FORM, slices, deck))
+    if len(slices.below(0.5 * surface.depth).hulls()) == 1:
+        return (yield from nearest_hull(DEFAULT_FORM, slices, surface.depth))
+    return None
+
+
 def fit_scan(
     scan: Scan, parameters: bool = True, constructor: str = "auto", model: Path | str | None = None
 ) -> Job[Fit]:
     wrapped = yield from _surface(scan, constructor, model)
-    surface, axes, notes, hull, rms = wrapped.surface, wrapped.axes, wrapped.warnings, None, None
+    surface = wrapped.surface
+    axes = wrapped.axes
+    notes = wrapped.warnings
+    hull = rms = None
     stern = 0.0
-    if parameters:
-        slices = surface.slices()
-        found = None
-        if isinstance(surface, NetSurface):
-            found = yield from nearest_hull(
-                DEFAULT_FORM, slices, float(np.median(surface.net.points[2, -1]))
-            )
-        elif len(slices.below(0.5 * surface.depth).hulls()) == 1:
-            found = yield from nearest_hull(DEFAULT_FORM, slices, surface.depth)
-        if found is None:
-            notes += (Note("no sound set of parameters comes near this shape"),)
-        else:
-            some = wrapped.points[:: 1 + len(wrapped.points) // _COMPARED]
-            hull, stern = found
-            rms = _distance(hull, some.T, stern)
+    if parameters and (found := (yield from _parameters(surface))):
+        hull, stern = found
+        some = wrapped.points[:: 1 + len(wrapped.points) // _COMPARED]
+        rms = _distance(hull, some.T, stern)
+    elif parameters:
+        notes += (Note("no sound set of parameters comes near this shape"),)
     keel = round(wrapped.keel, 4 - int(np.log10(surface.length)))
     source = Source(axes.units, axes.scale, axes.up, axes.bow, axes.height(keel), axes.half)
     return Fit(

@@ -93,7 +93,8 @@ def design(request: Request, model: Model) -> Job[Fleet]:
             break
         imposed = imposed | broken(kept)
 
-    problem, shortfall = strategy.problem, ""
+    problem = strategy.problem
+    shortfall = ""
     if len(kept) < request.count:
         cause = yield from obstacle(problem, candidates, strategy.faults)
         if not kept:

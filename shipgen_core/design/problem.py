@@ -25,6 +25,7 @@ from .specification import DEFAULT_FROUDE, design_speeds, specify, targets
 USUAL_DEPTH = 0.15  # of LOA; with no aims given, deeper hulls would be tubs rather than ships
 DRAG = "specific_drag"  # under a brief, it stands for the resistance at the brief's own speeds
 WORTH = 0.05  # of the resistance: the price of a standard deviation in a favoured objective
+_DIMINISHING = 4.0  # standard deviations, beyond which a further one is worth much less
 _UNBRIEFED_CURVE = np.linspace(0.10, 0.45, 36)  # Froude numbers
 _BRIEF_CURVE = np.linspace(0.4, 1.3, 37)  # over the top speed
 Scales = Mapping[str, tuple[float, float]]  # an objective's mean and standard deviation, by name
@@ -70,19 +71,26 @@ class Problem:
         return [*self.equalities, *self.inequalities, *self.limit_constraints, *self.criteria]
 
     def favoured(self, figures: Figures) -> Array | float:
-        """The weighted objectives, in standard deviations from their means."""
-        return sum(
-            weight * (figures[name] - self.scales[name][0]) / self.scales[name][1]
-            for name, weight in self.weights.items()
-        )
+        """The weighted objectives, in standard deviations from their means.
+
+        Against resistance they have diminishing returns, so that no objective can wreck a hull.
+        """
+        total: Array | float = 0.0
+        for name, weight in self.weights.items():
+            mean, deviation = self.scales[name]
+            score = (figures[name] - mean) / deviation
+            if self.ranked_by_drag:
+                score = _DIMINISHING * np.arcsinh(score / _DIMINISHING)
+            total = total + weight * score
+        return total
 
     def standardised(self, samples: Figures) -> "Problem":
         """With the scales that the steering objectives have among some hulls."""
         scales = {}
         for name in self.steering:
             values = samples[name][np.isfinite(samples[name])]
-            varies = len(values) and np.ptp(values) > 1e-9 * np.abs(values).max()
-            scales[name] = (float(values.mean()), float(values.std())) if varies else (0.0, 1.0)
+            mean, deviation = (values.mean(), values.std()) if len(values) else (0.0, 0.0)
+            scales[name] = mean, deviation if deviation > 1e-9 * abs(mean) else abs(mean) or 1.0
         return replace(self, scales=scales)
 
 

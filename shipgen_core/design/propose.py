@@ -133,7 +133,8 @@ def propose_for_brief(
     The model is conditioned on what the brief settles and on any hull to resemble, and guided to
     its volume, its KM and low drag. Other objectives and limits are left to the optimiser.
     """
-    normaliser, like = model.normaliser, specification.like
+    normaliser = model.normaliser
+    like = specification.like
     typical = normaliser.decode(np.zeros((1, normaliser.width)))[0]
     vector, settled = model.form.condition(specification, typical if like is None else like)
     codes = normaliser.encode(vector[None], rng)
@@ -170,7 +171,8 @@ def learn_objectives(request: Request, model: Model, rng: np.random.Generator) -
 
 def _binding_limits(request: Request, model: Model) -> Job[dict[str, float]]:
     """Those that some vectors drawn without them might break, by the regressor."""
-    rng, regressor = np.random.default_rng(request.seed), model.regressor
+    rng = np.random.default_rng(request.seed)
+    regressor = model.regressor
     trial = replace(request, limit={}, update="tilted", steps=_QUICK_STEPS)
     table = yield from propose(trial, model, _TRIAL, rng)
     worst = regressor.predict(model.normaliser.encode(table, rng)).max(axis=0)

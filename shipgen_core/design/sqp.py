@@ -142,7 +142,8 @@ def _subproblem(
     radius: Array | float,
 ) -> Array:
     """(n, v) steps, for the terms and their Jacobians, and the objective's own derivatives."""
-    values, jacobians = Terms(*map(np.nan_to_num, model[0])), model[1]
+    values = Terms(*map(np.nan_to_num, model[0]))
+    jacobians = model[1]
     hessian = diagonal[..., None] * np.eye(x.shape[1])
     for weight, value, jacobian in (
         (1.0, values.residuals, jacobians.residuals),

@@ -25,7 +25,9 @@ PROPOSALS = 64
 _RUNGS = ((8, 4), (4, 5), (2, 16))  # so many leaders take so many steps
 _FOLLOWER_STEPS = 3
 _STIFFNESS = (0, 0, 0.15, 0.3, 0.6)  # weights of ln KM, which spread the followers' trade-off
-_ROUND, _SPARES, _ATTEMPTS = 24, 3, 3
+_ROUND = 24  # the most hulls sought at a time
+_SPARES = 3  # designs optimised beyond those
+_ATTEMPTS = 3  # rounds that may find next to nothing
 _UNRESTORABLE = 0.02  # a violation that needs new Jacobians
 _SAMPLES = 32  # proposals among which objectives are standardised
 _SURPLUS, _EXTRA = 2, 64  # without a brief: proposals for each hull asked for, and besides
@@ -181,7 +183,8 @@ class Shaping(Strategy):
         ordered = self._varied(iterates)
         if rung < len(_RUNGS) - 1 or not self._space.raced.any():
             return ordered
-        twin, switch = copy(ordered[0]), np.flatnonzero(self._space.raced)[-1]
+        switch = np.flatnonzero(self._space.raced)[-1]
+        twin = copy(ordered[0])
         twin.x = twin.x.copy()
         twin.x[switch] = 1 - twin.x[switch]
         return [ordered[0], twin]

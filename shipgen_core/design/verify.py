@@ -56,8 +56,9 @@ def check_criteria(problem: Problem, candidate: Candidate) -> Job[None]:
 
 def obstacle(problem: Problem, candidates: Sequence[Candidate], faults: Sequence[str]) -> Job[str]:
     """Which constraint turned most candidates away, and the best value reached."""
+    commonest = "".join(f"; most often, {fault}" for fault, _ in Counter(faults).most_common(1))
     if not candidates:
-        return f"no candidate passed the checks; most often, {Counter(faults).most_common(1)[0][0]}"
+        return f"no candidate passed the checks{commonest}"
     for candidate in candidates[:_EXAMINED]:
         yield from check_criteria(problem, candidate)
     constraints = problem.constraints
@@ -67,11 +68,12 @@ def obstacle(problem: Problem, candidates: Sequence[Candidate], faults: Sequence
             if constraint.figure in candidate.figures:
                 excess[row, column] = constraint.excess(candidate.figures)
     excess[np.isnan(excess)] = np.inf
-    missed, checked = excess > 0, excess > -np.inf
-    if problem.ranked_by_drag and missed.any(axis=1).mean() < 0.5:
+    missed = excess > 0
+    checked = excess > -np.inf
+    if problem.ranked_by_drag and missed.any(axis=1).sum() + len(faults) < 0.5 * len(candidates):
         return "the brief leaves too little freedom for more that really differ"
     if not missed.any():
-        return f"too few candidates passed the checks; most often, {max(faults, key=faults.count)}"
+        return f"too few candidates passed the checks{commonest}"
     # Constraints that conflict are missed together; the one missed by most is the cause.
     shares = missed.sum(axis=0) / checked.sum(axis=0)
     least = np.where(missed, excess, np.inf).min(axis=0)

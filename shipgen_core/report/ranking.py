@@ -39,14 +39,16 @@ def ranking(fleet: Fleet) -> Table:
     ]
     rows = [[*header, *named, *["score"] * scored]]
     for row, hull in enumerate(fleet.hulls):
-        e, drag = hull.evaluation, hull.evaluation.resistance[0]
+        e = hull.evaluation
+        drag = e.resistance[0]
         values = [e.length, e.beam, e.draft, e.volume, e.gm, e.box.volume, drag.total, drag.holtrop]
         values += [
             drag.power / 1000,
             drag.total / e.displacement,
             *(hull.objectives[n] for n in named),
         ]
-        rows.append([str(row), *map(figure, values), *[f"{hull.score:.2f}"] * scored])
+        score = figure(hull.score) if request.shaped else f"{hull.score:.2f}"
+        rows.append([str(row), *map(figure, values), *[score] * scored])
     return rows
 
 
@@ -61,7 +63,9 @@ def provenance(fleet: Fleet) -> list[str]:
         measure = f"mean drag from {knots} knots" if " to " in knots else "drag"
         order = f"Hulls are ranked by {measure}."
     elif request.shaped:
-        order = "The score is the drag, priced up or down by the favoured objectives."
+        order = (
+            "The lowest score is best: it is the drag in N, adjusted for the favoured objectives."
+        )
     grade = request.form.grade
     origin = f"{fleet.passed} were {grade} as drawn and {fleet.repaired} after repair"
     if request.shaped:

@@ -39,44 +39,48 @@ class Performance:
     bounds: tuple[Bound, ...] = ()
 
 
-class Outlook:
+class Prediction:
     """What the regressor expects of a batch of noised codes, and which way that improves."""
 
     def __init__(self, aim: Performance, codes: Floats, angle: float) -> None:
         net = aim.regressor
-        self.aim, self.angle, self.error = aim, angle, net.error(angle)
+        self.aim = aim
+        self.angle = angle
+        self.error = net.error(angle)
         outputs, self.by_codes = net.read(codes, angle)
         self.predicted = net.mean + net.deviation * outputs
         size = np.linalg.norm(aim.weights, axis=1) + 1e-9
-        self.standing = (outputs * aim.weights).sum(axis=1) / size
+        self.standard_score = (outputs * aim.weights).sum(axis=1) / size
 
-    def uphill(self) -> Floats:
+    def gradient(self) -> Floats:
         """(n, codes): the gradient of the weighted sum, fading to nothing at the frontier."""
-        trust = np.clip(self.standing + _FRONTIER, 0, 1)[:, None]
+        trust = np.clip(self.standard_score + _FRONTIER, 0, 1)[:, None]
         return self.by_codes(trust * self.aim.weights)
 
-    def uphill_per_doubt(self) -> Floats:
+    def gradient_over_error(self) -> Floats:
         """That gradient over the sum's uncertainty: gentle at first, firm as the noise clears."""
-        uphill = self.uphill()
+        gradient = self.gradient()
         usual = np.linalg.norm(self.aim.weights * self.error, axis=1).astype(np.float32)
-        here = float(np.sin(self.angle)) * np.linalg.norm(uphill, axis=1)
-        return uphill / (np.maximum(usual, here)[:, None] + 1e-9)
+        here = float(np.sin(self.angle)) * np.linalg.norm(gradient, axis=1)
+        return gradient / (np.maximum(usual, here)[:, None] + 1e-9)
 
-    def bend(self, push: Floats, beta: float) -> Floats:
+    def project(self, push: Floats, beta: float) -> Floats:
         """The nearest push that heads inside every bound; `beta` is the step's noise variance."""
-        net, walls = self.aim.regressor, []
+        net = self.aim.regressor
+        half_spaces = []
         for bound in self.aim.bounds:
             past, direction = bound(self.predicted)
             slope = self.by_codes(direction * net.deviation)
             steepness = (slope * slope).sum(axis=1) + 1e-12
-            doubt = np.linalg.norm(direction * net.deviation * self.error, axis=1)
+            uncertainty = np.linalg.norm(direction * net.deviation * self.error, axis=1)
             # Close the gap to a safe distance inside the bound, faster as the outcome firms up.
-            pace = np.minimum(_PACE * beta * steepness / doubt**2, 1)
-            walls.append((slope, steepness, -pace * (past + _MARGIN * doubt)))
-        push, held = push.copy(), np.zeros((len(walls), len(push)))
+            pace = np.minimum(_PACE * beta * steepness / uncertainty**2, 1)
+            half_spaces.append((slope, steepness, -pace * (past + _MARGIN * uncertainty)))
+        push = push.copy()
+        multipliers = np.zeros((len(half_spaces), len(push)))
         for _ in range(4):  # Hildreth's method
-            for (slope, steepness, room), force in zip(walls, held, strict=True):
-                more = np.maximum(((slope * push).sum(axis=1) - room) / steepness, -force)
-                force += more
-                push -= more[:, None] * slope
+            for (slope, steepness, room), multiplier in zip(half_spaces, multipliers, strict=True):
+                change = np.maximum(((slope * push).sum(axis=1) - room) / steepness, -multiplier)
+                multiplier += change
+                push -= change[:, None] * slope
         return push

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...geometry.arrays import Array
 from ...jobs import Job, Progress
-from .guidance import Outlook, Performance, feasibility
+from .guidance import Performance, Prediction, feasibility
 from .model import Model
 from .network import Floats, forward, level
 
@@ -63,8 +63,10 @@ class Sampler:
             gain += _GAMMA_FLOOR * self.strength if aim and aim.weights.any() else 0
             push += scale * self.gamma * gain * feasibility(model.classifier, x, angle)
         if aim:
-            outlook = Outlook(aim, x, angle)
-            push = outlook.bend(push - scale * self.strength * outlook.uphill_per_doubt(), beta)
+            prediction = Prediction(aim, x, angle)
+            push = prediction.project(
+                push - scale * self.strength * prediction.gradient_over_error(), beta
+            )
         size = np.linalg.norm(push, axis=1, keepdims=True) / (_LONGEST_PUSH * beta**0.5)
         return push / np.maximum(size, 1)
 
@@ -74,8 +76,8 @@ class Sampler:
         """The guides' part of the paper's step."""
         push = self.gamma * feasibility(model.classifier, x, _PAPER_ANGLE, log=False)
         if aim:
-            outlook = Outlook(aim, x, _PAPER_ANGLE)
-            push = outlook.bend(push - self.strength * outlook.uphill(), beta)
+            prediction = Prediction(aim, x, _PAPER_ANGLE)
+            push = prediction.project(push - self.strength * prediction.gradient(), beta)
         return push
 
     def sample(
