@@ -1,7 +1,7 @@
 """Small bodies for tests, and their exact figures from the manifold library's own Booleans."""
 
 import numpy as np
-from manifold3d import CrossSection, Manifold, OpType
+from manifold3d import CrossSection, Manifold, Mesh64, OpType
 
 import shipgen_core as shipgen
 
@@ -25,6 +25,10 @@ def arrays(*solids):
     firsts = np.cumsum([0, *(len(mesh.vert_properties) for mesh in meshes)])
     faces = [np.array(m.tri_verts, dtype=int) + n for m, n in zip(meshes, firsts, strict=False)]
     return np.vstack([mesh.vert_properties[:, :3] for mesh in meshes]), np.vstack(faces)
+
+
+def manifold(vertices, faces):
+    return Manifold(Mesh64(np.array(vertices, order="C"), np.array(faces, np.uint64, order="C")))
 
 
 def union(*solids):

@@ -16,6 +16,7 @@ from ..geometry.topology import components, half_edges, merged, numbered, unmatc
 
 _GAPS = 0.04 / 4.0 ** np.arange(6, -1, -1)  # of the length, in the order in which they are closed
 _CRACK = 0.003  # of the length: the widest gap at a corner, or in a deck
+_FLAT = 1e-5  # of the length: a loop this near to a plane is capped in it
 _ROUNDS = 5  # at each width
 _HATCH = 0.02  # of the plan: a smaller hole in the top lets in no water
 _MOST_MENDED = 0.3  # of the area
@@ -121,7 +122,10 @@ class _Border:
         return first + group
 
     def cap_openings(self) -> Array:
-        """Rule each open deck or transom straight across. Returns (3, n) points on gunwales."""
+        """Tell open decks and transoms from holes, and rule the warped ones straight across.
+
+        Returns (3, n) points on the gunwales.
+        """
         if not len(self.start):
             return np.zeros((3, 0))
         loop, centres = self._loops()
@@ -138,12 +142,13 @@ class _Border:
         gunwale = hatch[loop] & (rising | (normal[2] > 0.7))
         rim = self.points[:, np.union1d(self.start[gunwale], self.end[gunwale])]
 
-        if opening.any():
+        self.face = np.where(opening, -1, self.face)
+        warped = np.abs(dot(a, unit(areas)[:, loop])) > _FLAT * self.size
+        if (ruled := opening & (np.bincount(loop, warped) > 0)[loop]).any():
             ends = np.array([self.start, self.end])
-            inboard = self.points[:, ends[:, opening]]
-            inboard[1] = centres[1, loop[opening]]
-            ends[:, opening] = self._new_vertices(inboard.reshape(3, -1)).reshape(2, -1)
-            self.face = np.where(opening, -1, self.face)
+            inboard = self.points[:, ends[:, ruled]]
+            inboard[1] = centres[1, loop[ruled]]
+            ends[:, ruled] = self._new_vertices(inboard.reshape(3, -1)).reshape(2, -1)
             self._slide(*ends)
             self._cancel()
             self.stitch(_GAPS[[1, 4]])

@@ -8,11 +8,13 @@ import numpy as np
 from ..errors import Unsettled, UnsettledUp
 from ..geometry.arrays import Array, cross
 from ..geometry.mesh import Mesh
+from .halves import Cut, closed_cut, open_cut
 from .reading import Reading, direction
-from .symmetry import Chords, centre_plane, chords, flat_side, open_side, squared
+from .symmetry import Chords, chords, squared
 
 _ASKEW = np.radians(15)  # the most that is put right, about the length
 _ON_END = 2.0  # a body this many times as tall as it is long stands on its end
+_MOSTLY, _PLAINLY, _WHOLLY = 0.6, 0.85, 0.97  # symmetric
 _PLAINLY_FLAT = 0.2  # of an area, that lies at one angle
 _NO_UP = "its shape does not show which way is up"
 
@@ -30,9 +32,10 @@ def _frame(forward: Array, up: Array) -> Array:
     return np.array([forward, cross(up, forward), up])
 
 
-def _headings(mesh: Mesh, up: Array, bow: Array | None) -> Iterator[Array]:
+def _headings(mesh: Mesh, up: Array, reading: Reading) -> Iterator[Array]:
     """Level directions in which the length may lie, the likeliest first."""
-    some = slice(None, None, 1 + len(mesh.faces) // 5000)
+    bow = direction(reading.bow) if reading.bow else None
+    some = slice(None, None, 1 + len(mesh.faces) // 2000)
     level = np.eye(3)[up == 0]
     corners = np.einsum("ai,cin->can", level, mesh.corners(some))
     spread = np.cov(np.hstack(list(corners)), aweights=np.tile(mesh.areas[some] + 1e-30, 3))
@@ -70,26 +73,6 @@ def _turned(mesh: Mesh, axes: Array, towards: int) -> Array:
     return axes
 
 
-def _snapped(centre: float, slack: float) -> float:
-    return 0.0 if abs(centre) < slack else centre
-
-
-def _whole(mesh: Mesh, up: Array, bow: Array | None, roll: bool) -> tuple[Frame, Chords] | None:
-    """The frame of a symmetric hull that has about this way up."""
-    for forward in _headings(mesh, up, bow):
-        if (rays := chords(mesh, _frame(forward, up))) is None:
-            continue
-        rays = squared(mesh, rays, roll)
-        axes = rays.frame
-        if axes[2] @ up < np.cos(_ASKEW) or (centre := centre_plane(rays)) is None:
-            continue
-        if axes[2] @ up < 1 - 1e-12:  # a hull that was heeled by chance was trimmed by chance too
-            axes = _turned(mesh, axes, 2)
-        centre = _snapped(centre, 1e-3 * rays.breadth)
-        return Frame(axes, centre, one_sided=float(rays.single.mean())), rays
-    return None
-
-
 def _on_its_side(rays: Chords) -> bool:
     """Whether it is flat on both sides, and comes to a point in a profile that is symmetric."""
     flat = np.ptp(rays.ends, axis=1).max() < 1e-3 * rays.breadth
@@ -111,65 +94,71 @@ def _lopsided(mesh: Mesh, rays: Chords, reading: Reading) -> Frame:
     return Frame(axes, centre, symmetric=False)
 
 
-def _cut_at(rays: Chords, side: float) -> Frame:
-    """A half's cut may stray a little over the file's own centre plane."""
-    return Frame(rays.frame, _snapped(side, 0.05 * rays.breadth), half=True)
-
-
-def _half(mesh: Mesh, trials: list[Chords], reading: Reading) -> Frame | None:
-    """The frame of a half hull, from rays for each way that may be up."""
-    if reading.half is False:
-        return None
-    halves = [(rays, y) for rays in trials if (y := open_side(mesh, rays)) is not None]
-    # With no deck either, it is open two ways; but a hull is fuller in profile than in plan.
-    if halves[1:] and halves[0][0].fullness < halves[1][0].fullness - 0.1:
-        raise UnsettledUp(_NO_UP, "set --up")
-    if halves:
-        return _cut_at(*halves[0])
-    for rays in trials[:1]:
-        y = rays.frame[1] @ mesh.points
-        side = flat_side(mesh, rays)
-        if reading.half:
-            return _cut_at(rays, float(min(y.min(), y.max(), key=abs)) if side is None else side)
-        if side is not None and _cut_at(rays, side).centre:
-            raise Unsettled(
-                "one side is flat, as if it were half a hull", "set --half to yes or no"
-            )
-        if side is not None:
-            return _cut_at(rays, side)
-    return None
-
-
 def _on_end(rays: Chords) -> bool:
     return rays.spread(rays.z) > _ON_END * rays.spread(rays.x)
 
 
-def _open_below(mesh: Mesh, rays: Chords, up: Array) -> bool:
-    """Whether rays that run along `up` find the mesh cut off at its foot."""
-    along = rays.frame[1] @ up
-    if abs(along) < 0.9 or (side := open_side(mesh, rays)) is None:
-        return False
-    return bool(side * along < (up @ mesh.points).mean())
+def _mirrored(mesh: Mesh, up: Array, reading: Reading, least: float) -> Chords | None:
+    """The squared rays of a hull that is symmetric with about this way up."""
+    for forward in _headings(mesh, up, reading):
+        if rays := chords(mesh, _frame(forward, up)):
+            rays = squared(mesh, rays, roll=not reading.up)
+            if rays.frame[2] @ up > np.cos(_ASKEW) and rays.symmetry > least:
+                return rays if reading.up or not (_on_end(rays) or _on_its_side(rays)) else None
+    return None
+
+
+def _whole(mesh: Mesh, rays: Chords) -> Frame:
+    axes = rays.frame
+    if np.abs(axes[2]).max() < 1 - 1e-12:  # a hull heeled by chance was trimmed by chance too
+        axes = _turned(mesh, axes, 2)
+    centre = rays.centre * (abs(rays.centre) > 1e-3 * rays.breadth)
+    return Frame(axes, centre, one_sided=float(rays.single.mean()))
+
+
+def _cut(mesh: Mesh, trials: list[Chords], reading: Reading) -> Cut | None:
+    """Of a half hull, from rays for each way that may be up."""
+    if reading.half is False or not trials:
+        return None
+    cuts = [cut for rays in trials if (cut := open_cut(mesh, rays))]
+    # With no deck either, it is open two ways; but a hull is fuller in profile than in plan.
+    if cuts[1:] and cuts[0].y and cuts[0].rays.fullness < cuts[1].rays.fullness - 0.1:
+        raise UnsettledUp(_NO_UP, "set --up")
+    cut = cuts[0] if cuts else closed_cut(mesh, trials[0])
+    if reading.half and not cut:
+        y = trials[0].frame[1] @ mesh.points
+        return Cut.at(trials[0], min(y.min(), y.max(), key=abs), certain=True)
+    return cut
+
+
+def _is_half(cut: Cut, whole: Chords, size: float) -> bool:
+    """Half a round body is also a whole one on its side, and a boat with no deck half a body."""
+    along = cut.rays.frame[1] @ whole.frame[2]
+    if abs(along) < 0.5:
+        return abs(cut.rays.frame[2] @ whole.frame[2]) > 0.5
+    if (on_origin := cut.y == 0) != (abs(whole.centre) < 1e-3 * size):
+        return on_origin and cut.certain
+    return cut.certain and (cut.y - cut.rays.centre) * along < 0  # it would be open below
 
 
 def find_frame(mesh: Mesh, reading: Reading, usual_up: str) -> Frame:
     """The length may still point astern, and unless the reading says so, up may be down."""
-    bow = direction(reading.bow) if reading.bow else None
     names = [reading.up] if reading.up else dict.fromkeys([usual_up, *"zyx"])
-    trials: list[Chords] = []
-    for up in map(direction, names):
-        if bow is not None and up @ bow:
-            continue
-        if not reading.half and (found := _whole(mesh, up, bow, roll=not reading.up)):
-            frame, rays = found
-            # Half a round body is symmetric too, if it is laid on its cut.
-            unlikely = _on_end(rays) or _on_its_side(rays)
-            if reading.up or not (unlikely or any(_open_below(mesh, t, up) for t in trials)):
-                return frame
-        elif square := chords(mesh, _frame(next(_headings(mesh, up, bow)), up)):
-            trials += [square] * bool(reading.up or not _on_end(square))
-    if half := _half(mesh, trials, reading):
-        return half
-    if reading.up and trials:
-        return _lopsided(mesh, trials[0], reading)
+    ups = [direction(name) for name in names if name[-1] != (reading.bow or " ")[-1]]
+    found = (_mirrored(mesh, up, reading, _PLAINLY if n else _MOSTLY) for n, up in enumerate(ups))
+    whole = None if reading.half else next(filter(None, found), None)
+    if whole and whole.frame[2] @ ups[0] > 0.5 and whole.symmetry > _WHOLLY + whole.single.mean():
+        return _whole(mesh, whole)
+
+    trials = [chords(mesh, _frame(next(_headings(mesh, up, reading)), up)) for up in ups]
+    upright = [rays for rays in trials if rays and (reading.up or not _on_end(rays))]
+    cut = _cut(mesh, upright, reading)
+    if cut and (not whole or _is_half(cut, whole, mesh.size)):
+        if not (cut.certain or reading.half):
+            raise Unsettled("one side is flat, as if it were half a hull", "set --half yes or no")
+        return Frame(cut.rays.frame, cut.y, half=True)
+    if whole:
+        return _whole(mesh, whole)
+    if reading.up and upright:
+        return _lopsided(mesh, upright[0], reading)
     raise UnsettledUp(_NO_UP, "set --up")

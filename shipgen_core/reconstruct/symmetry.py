@@ -1,6 +1,7 @@
-"""A mesh's centre plane, from rays athwartships: a whole hull's mirror, or a half's cut."""
+"""A mesh's mirror plane, from rays athwartships."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,12 +9,10 @@ from ..geometry.arrays import Array, Indices, Mask, cross, unit
 from ..geometry.cuts import extremes
 from ..geometry.mesh import Mesh
 from ..geometry.search import pierce
-from ..geometry.topology import half_edges, unmatched, welded
 
 _RAYS = 300
 _STEPS = 12
 _ON_PLANE = 0.01  # of the breadth
-_MOST = 0.6  # of the rays
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,19 @@ class Chords:
     @property
     def middles(self) -> Array:
         return self.ends.mean(axis=0)
+
+    @cached_property
+    def centre(self) -> float:
+        """The y of the mirror plane, if there is one."""
+        return float(np.median(self.middles if self.single.all() else self.middles[~self.single]))
+
+    @property
+    def symmetry(self) -> float:
+        """The share of the rays through two surfaces that have their middle on that plane."""
+        if self.single.mean() > 0.7:
+            return 0.0
+        offsets = np.abs(self.middles[~self.single] - self.centre)
+        return float(np.mean(offsets < _ON_PLANE * self.breadth))
 
     def spread(self, places: Array) -> float:
         """The standard deviation of x or z over the volume, in which a mast has little part."""
@@ -61,16 +73,6 @@ def chords(mesh: Mesh, frame: Array) -> Chords | None:
     profile = seen[-1] * np.mean(1 / np.bincount(hits.line, minlength=_RAYS)[met])
     single = ends[1] - ends[0] < 1e-3 * breadth
     return Chords(frame, x, z, ends, normals, single, breadth, profile / (length * height))
-
-
-def centre_plane(rays: Chords) -> float | None:
-    """The y of the frame's mirror plane, if most of the hull has one there."""
-    middles = rays.middles[~rays.single]
-    if len(middles) < 0.3 * len(rays.x):
-        return None
-    centre = float(np.median(middles))
-    on_plane = np.abs(middles - centre) < _ON_PLANE * rays.breadth
-    return centre if on_plane.mean() > _MOST else None
 
 
 def _misalignment(rays: Chords) -> tuple[float, float] | None:
@@ -110,34 +112,3 @@ def squared(mesh: Mesh, rays: Chords, roll: bool) -> Chords:
             break
         rays = turned
     return rays
-
-
-def open_side(mesh: Mesh, rays: Chords) -> float | None:
-    """The y of the plane along which a half hull is open, if it is one."""
-    if rays.single.mean() < 0.4:
-        return None
-    mesh = welded(mesh)
-    x, y, _ = rays.frame @ mesh.points
-    start, end = half_edges(mesh.faces)
-    left = unmatched(start, end)
-    start, end = start[left], end[left]
-    scores = {}
-    for side in (y.min(), y.max()):
-        near = np.abs(y - side) < 0.05 * rays.breadth
-        edge = np.abs(x[end] - x[start]) @ (near[start] & near[end]) / np.ptp(x)
-        plated = (np.abs(rays.ends - side).min(axis=0) < 0.05 * rays.breadth).mean()
-        scores[float(side)] = min(edge, 1) - plated
-    side = max(scores, key=scores.__getitem__)
-    return side if scores[side] > 0.15 else None
-
-
-def flat_side(mesh: Mesh, rays: Chords) -> float | None:
-    """The y of a plane that closes a half hull: it is all of one side, and the bow is on it."""
-    x, y, _ = rays.frame @ mesh.points
-    for side, ends in zip((y.min(), y.max()), rays.ends, strict=True):
-        if (np.abs(ends - side) < 1e-3 * rays.breadth).mean() > 0.97:
-            tips = np.abs(2 * x - x.min() - x.max()) > 0.99 * np.ptp(x), x > x.mean()
-            reach = [np.abs(y[tips[0] & (tips[1] == end)] - side).max() for end in (False, True)]
-            if min(reach) < 0.5 * rays.breadth:
-                return float(side)
-    return None
