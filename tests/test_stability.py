@@ -78,3 +78,41 @@ def test_frigate_against_published_levers(benchmark_hull):
     (e,) = shipgen.evaluate(shape, mass=8635 * 1026.02 / 1025, kg=7.555, lcg=71.67)
     published = [0.171, 0.339, 0.505, 0.674, 0.848, 0.993, 1.069, 1.077, 1.025, 0.924, 0.789, 0.625]
     assert e.stability.gz[1:13] == approx(published, abs=0.035)
+
+
+def test_an_assumed_kg_gives_a_limit_and_no_verdict(barge):
+    (e,) = shipgen.evaluate(barge, draft=5, curves=True)
+    assert [criterion.met for criterion in e.stability.criteria] == [None] * 6
+    assert not any("IMO" in note for note in e.warnings)
+    # The area to 30° governs, by the wall-sided formula.
+    bm, cos = 100 / 60, np.cos(np.radians(30))
+    gm = (0.055 - 0.5 * bm * (1 / cos + cos - 2)) / (1 - cos)
+    assert e.stability.limiting_kg == approx(2.5 + bm - gm, abs=1e-3)
+
+
+@pytest.mark.parametrize("flooding", [90, 35])
+def test_the_limiting_kg_parts_passing_from_failing(ship, flooding):
+    def passes(kg):
+        (e,) = shipgen.evaluate(ship, kg=kg, flooding=flooding, curves=True)
+        return all(criterion.met for criterion in e.stability.criteria)
+
+    limit = shipgen.evaluate(ship, flooding=flooding, curves=True)[0].stability.limiting_kg
+    assert passes(limit - 0.005) and not passes(limit + 0.005)
+
+
+def test_every_criterion_ends_at_the_flooding_angle(barge):
+    (e,) = shipgen.evaluate(barge, draft=5, kg=3.5, flooding=20, curves=True)
+    bm, cos = 100 / 60, np.cos(np.radians(20))
+    area = (bm - 1) * (1 - cos) + 0.5 * bm * (1 / cos + cos - 2)
+    values = [criterion.value for criterion in e.stability.criteria]
+    assert values[:5] == approx([area, area, 0, 0, 20], rel=2e-3)
+    assert e.stability.flooding == 20 and e.stability.limiting_kg is None
+
+
+def test_levers_are_the_same_whatever_holds_the_hull(ship):
+    mesh = shipgen.mesh(ship, 30_000)
+    forms = [ship, shipgen.nurbs(ship), shipgen.shape_from(mesh.vertices, mesh.faces)]
+    *found, exact = shipgen.evaluate(forms, draft=5, kg=6, lcg=47, curves=True)
+    for e in found:
+        assert e.stability.gz == approx(exact.stability.gz, abs=0.01)
+        assert e.stability.floating.trim == approx(exact.stability.floating.trim, abs=0.02)

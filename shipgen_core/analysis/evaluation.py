@@ -105,8 +105,7 @@ def with_curves(
             f"lcg is {condition.lcg:g} m, off a waterline from {ends[0]:.4g} to {ends[1]:.4g} m"
         )
     table = hydrostatic_table(slices, e.depth * _TABLE, e.draft - e.canoe_draft)
-    envelope = slices.envelope or hull.body.envelope()
-    heeled = stability(envelope, e.draft, e.kg, e.gm, ends, condition)
+    heeled = stability(hull.body.envelope(slices), e.draft, e.kg, e.gm, ends, condition)
     return replace(
         e,
         table=tuple(_immersion(row, condition) for row in table),

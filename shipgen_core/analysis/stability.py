@@ -153,5 +153,6 @@ def _part(held: Attitudes) -> Attitudes:
 def intact_criteria(hull: Hull, draft: float, kg: float | None = None) -> tuple[Criterion, ...]:
     """The verdicts alone, upright at level trim. Without a KG, they are for the usual one."""
     kg = DEFAULT_KG * hull.depth if kg is None else kg
-    found = stability(hull.body.envelope(), draft, kg, None, np.zeros(2), Condition(kg=kg))
+    envelope = hull.body.envelope(hull.body.slices(draft))
+    found = stability(envelope, draft, kg, None, np.zeros(2), Condition(kg=kg))
     return found.criteria

@@ -11,6 +11,7 @@ from ..errors import NeedsFit, ShipGenError
 from .envelope import Envelope
 from .mesh import Mesh
 from .quads import QuadMesh
+from .skin import skin
 from .slices import Slices
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 DEFAULT_QUADS = 9800
 TOLERANCE = 5e-4  # of the length, for NURBS
 CAGE_POLES = 330
-_ENVELOPE_QUADS = 3000
 
 
 def _unfitted(form: str) -> NeedsFit:
@@ -66,9 +66,12 @@ class Body(ABC):
         """Its own faces, if that is how it is held."""
         return None
 
-    def envelope(self) -> Envelope:
-        """Those, or a mesh that is fine enough for righting levers."""
-        return self.outside or Envelope.of(self.mesh(_ENVELOPE_QUADS))
+    def envelope(self, slices: Slices | None = None) -> Envelope:
+        """Those, or else the skin of its slices, which may be at hand."""
+        if self.outside:
+            return self.outside
+        slices = slices or self.slices()
+        return slices.envelope or skin(slices)
 
     @abstractmethod
     def slices(self, *drafts: float) -> Slices:

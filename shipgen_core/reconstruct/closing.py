@@ -187,8 +187,5 @@ def _check(mesh: Mesh, added: Mesh, plating: Array, cosine: Array, volume: float
     width = divided(2 * added.areas, norm(np.stack([b - a, c - b, a - c], axis=1)).max(axis=0))
     doubt = (plating * added.areas * width) @ np.sqrt(np.clip(1 - cosine**2, 0, 1)) / 4
     mended = plating @ added.areas
-    share = mended / (mended + mesh.areas.sum())
-    if share > _MOST_MENDED or doubt > _MOST_DOUBT * abs(volume):
-        raise ShipGenError(
-            f"{share:.0%} of its plating is missing, too much to make up; is it whole?"
-        )
+    if mended > _MOST_MENDED * (mended + mesh.areas.sum()) or doubt > _MOST_DOUBT * abs(volume):
+        raise ShipGenError("too much of its plating is missing or tangled to be made up")

@@ -78,7 +78,7 @@ class _Plot:
 
 
 def drag_curve(points: Sequence[Resistance], marked: Resistance | None) -> str:
-    """The headline total, its parts and the other methods, with one speed marked."""
+    """The total, its parts and the other methods, with one speed marked."""
     points = sorted(points, key=lambda point: point.speed)
     names = ("total", *PARTS, "holtrop", "savitsky")
     forces = np.array([[getattr(point, name) for point in points] for name in names], dtype=float)

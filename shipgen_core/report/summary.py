@@ -42,6 +42,8 @@ def particulars(e: Evaluation) -> list[dict[str, str]]:
         {name: f"{figure(getattr(e, name))} {unit}".strip() for name, unit in g.items()}
         for g in groups
     ]
+    if e.canoe_draft != e.draft:
+        found[0]["canoe_draft"] = f"{figure(e.canoe_draft)} m"
     found[-1]["MaxBox"] = (
         f"{' x '.join(map(figure, (e.box.length, e.box.breadth, e.box.height)))} m"
     )
@@ -74,7 +76,8 @@ def hydrostatic_table(rows: Sequence[Immersion]) -> Table:
 
 
 def gz_table(stability: Stability) -> Table:
-    every = slice(2, None, 2)
+    """Every 10°, or every 5° of a curve that flooding cuts short."""
+    every = slice(2, None, 2) if len(stability.heel) > 10 else slice(None)
     return [
         ["heel °", *(f"{heel:g}" for heel in stability.heel[every])],
         ["GZ m", *(figure(gz, 3) for gz in stability.gz[every])],
@@ -82,17 +85,28 @@ def gz_table(stability: Stability) -> Table:
 
 
 def criteria_table(stability: Stability) -> Table:
+    verdicts = {True: "yes", False: "NO", None: "-"}
     rows = [
-        [f"{c.name}, {c.unit}", figure(c.value, 3), f"{c.least:g}", "yes" if c.met else "NO"]
+        [f"{c.name}, {c.unit}", figure(c.value, 3), f"{c.least:g}", verdicts[c.met]]
         for c in stability.criteria
     ]
     return [["IMO intact criterion", "value", "least", "met"], *rows]
 
 
 def floating(stability: Stability) -> str:
+    """How it lies, and how high its centre of gravity may be."""
     f = stability.floating
     if f.heel is None:
-        return "With this load it capsizes."
-    ends = f"{figure(f.draft_aft)} m aft and {figure(f.draft_forward)} m forward"
-    angles = f"{f.trim:z.2f}° of trim by the bow and {f.heel:z.1f}° of heel to starboard"
-    return f"It floats at {ends}, with {angles}."
+        attitude = "With this load it capsizes or floods."
+    else:
+        ends = f"{figure(f.draft_aft)} m aft and {figure(f.draft_forward)} m forward"
+        angles = f"{f.trim:z.2f}° of trim by the bow and {f.heel:z.1f}° of heel to starboard"
+        attitude = f"It floats at {ends}, with {angles}."
+    if stability.limiting_kg is None:
+        limit = "No KG meets all the criteria."
+    else:
+        limit = f"The limiting KG, up to which it meets the criteria, is {figure(stability.limiting_kg)} m."
+    assumed = " Its KG is only assumed, so there is no verdict." * (
+        stability.criteria[0].met is None
+    )
+    return f"{attitude}{assumed} {limit}"
