@@ -32,9 +32,9 @@ def hull_of(context: Context, obj: Object) -> Any:
 
 def measure(context: Context, obj: Object, curves: bool = False, values: Any = None) -> Any:
     values = values or objects.values_of(context, obj.shipgen, CONDITION)
-    return lazy.results.measure(
-        hull_of(context, obj), values, objects.design_draft(context, obj), curves
-    )
+    hull, water = hull_of(context, obj), objects.design_draft(context, obj)
+    values["draft"] = values["draft"] or (water and hull.draft_at(water))
+    return lazy.results.measure(hull, values, curves=curves)
 
 
 def _settings(context: Context, obj: Object) -> tuple[Any, ...]:

@@ -15,3 +15,7 @@ class ResistanceNote(Note):
 
 class StabilityNote(Note):
     pass
+
+
+class BowNote(Note):
+    """The bow was guessed."""

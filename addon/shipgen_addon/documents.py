@@ -5,15 +5,18 @@ from pathlib import Path
 from shipgen_core.atomic import new_file
 from shipgen_core.errors import ShipGenError
 from shipgen_core.files.geometry import export
+from shipgen_core.files.nets import nurbs_text
 from shipgen_core.files.tables import read_table, write_hulls
+from shipgen_core.forms.hulls import nurbs
 from shipgen_core.forms.shipd.checks import unsound
 from shipgen_core.geometry.arrays import Array
 from shipgen_core.geometry.hull import Hull
 from shipgen_core.report.page import page, section
 
 from .results import Measured
+from .settings import MOST_HULLS
+from .surfaces import Conversion
 
-MOST_HULLS = 500  # loaded from one file
 DOCUMENTS = {"report": "html", "lines": "svg", "offsets": "csv"}
 
 
@@ -55,3 +58,10 @@ def write(
             overwrite=overwrite,
             draft=measured.evaluation.draft if kind == "lines" else None,
         )
+
+
+def write_nurbs(path: Path, made: Conversion, measured: Measured | None, overwrite: bool) -> None:
+    """With the condition in which its source was `measured`, if it was."""
+    text = nurbs_text(nurbs(made.form), measured.carried(made.placement) if measured else None)
+    with new_file(path, overwrite) as stream:
+        stream.write(text.encode())

@@ -1,28 +1,35 @@
 """The core's messages, in a panel's words."""
 
-import re
-
-from shipgen_core.errors import ShipGenError
+from shipgen_core.errors import (
+    NeedsFit,
+    ShipGenError,
+    Unsettled,
+    UnsettledBow,
+    UnsettledUnits,
+    UnsettledUp,
+)
+from shipgen_core.notes import BowNote
 
 FAULTS = (ShipGenError, OSError)  # what a user can put right
 EDITED = "it has been edited by hand, and reshaping it would discard those edits"
 NO_HULL = "select a hull first"
 NO_PARAMETERS = "select a hull that ShipGen made, or fitted with parameters"
+# In place of the command line's advice. The first type that fits counts.
 _ADVICE = {
-    r"set --units, such as mm": "scale it, or set the units to match",
-    r"check --units and --scale": "check its scale and the units",
-    r"set --up to \S+ or \S+": "turn it upright",
-    r"set --up, and if it lies askew, square it to the file's axes": "turn it upright",
-    r"; check --up": "",
-    r"; --bow sets it": "",
-    r"; `shipgen fit` makes a hull from a point cloud": "; convert the points to a surface first",
-    r"; `check` names its unfair features": "",
-    r"\bthe file\b": "the mesh",
+    UnsettledUnits: "check its scale and the units",
+    UnsettledUp: "turn it upright",
+    UnsettledBow: "set Bow",
+    Unsettled: "if it is half a hull, mirror it",
+    NeedsFit: "convert it to a surface first",
 }
 
 
 def sentence(message: object) -> str:
-    text = str(message)
-    for pattern, advice in _ADVICE.items():
-        text = re.sub(pattern, advice, text)
+    if isinstance(message, ShipGenError):
+        advice = (words for kind, words in _ADVICE.items() if isinstance(message, kind))
+        text = message.advising(next(advice, ""))
+    elif isinstance(message, BowNote):
+        text = "the ends are much alike, so check which was taken for the bow"
+    else:
+        text = str(message)
     return text[:1].upper() + text[1:]

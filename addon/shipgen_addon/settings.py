@@ -1,21 +1,28 @@
 """The panels' settings, each declared once, and the core's requests that they amount to."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from shipgen_core.analysis.condition import Condition
+from shipgen_core.analysis.design_condition import DesignCondition
 from shipgen_core.analysis.water import KNOT, WATERS
-from shipgen_core.design.brief import Brief, presets
+from shipgen_core.design.brief import presets
+from shipgen_core.design.request import Request
 from shipgen_core.errors import ShipGenError
 from shipgen_core.forms.spaces import DEFAULT_FORM
 from shipgen_core.options import options_of
+from shipgen_core.reconstruct.reading import Reading
+
+from .messages import sentence
 
 Values = Mapping[str, Any]
-Kind = Literal["length", "volume", "number", "share", "whole", "switch", "choice"]
-ANY, CUSTOM = "any", "custom"
-_EITHER = (ANY, "yes", "no")
-_CURVE = tuple(step / 20 for step in range(8, 28))  # a hull's drag curve, over its speed
+Kind = Literal["length", "volume", "mass", "number", "share", "whole", "switch", "choice"]
+ANY, AUTO, CUSTOM = "any", "auto", "custom"
+MOST_HULLS = 500  # made or loaded at once
+_GREATEST_SEED = 2**31 - 1  # that a host's integer holds
+_KINDS: dict[str, Kind] = {"m": "length", "m³": "volume", "t": "mass"}
+_WORDS: dict[Any, str] = {None: ANY, True: "yes", False: "no"}
+_BOX = ("length", "breadth", "height")
 
 
 @dataclass(frozen=True)
@@ -30,18 +37,35 @@ class Setting:
     choices: tuple[str, ...] = ()
 
 
-def _open(name: str, label: str, kind: Kind = "length") -> Setting:
+def _declared(source: type, name: str, label: str, zero: str = "", **changes: Any) -> Setting:
+    """From the core's option of that name. `zero` says what a number left at 0 means."""
+    option = options_of(source)[name]
+    words, _, default = option.help.partition(" (default: ")
+    help = sentence(words)
+    if option.range is None:
+        choices = tuple(_WORDS.get(choice, choice) for choice in option.choices)
+        first = ANY if ANY in choices else choices[0]
+        setting = Setting(
+            name, label, "choice", first, help, choices=tuple(dict.fromkeys((first, *choices)))
+        )
+    else:
+        low, high = option.range
+        kind = _KINDS.get(
+            option.unit, "whole" if option.whole else "share" if high == 1 else "number"
+        )
+        help += zero and f"; 0 {zero.format(default=default.removesuffix(')'))}"
+        setting = Setting(name, label, kind, 0.0, help, min(low, 0), high)
+    return replace(setting, **changes)
+
+
+def _open(name: str, label: str, **changes: Any) -> Setting:
     """A part of the brief that zero leaves open."""
-    option = options_of(Brief)[name]
-    words = option.help.partition(" (default")[0]
-    high = option.range[1] if option.range else 1
-    return Setting(
-        name, label, kind, 0.0, f"{words[0].upper()}{words[1:]}; 0 leaves it open", high=high
-    )
+    return _declared(Request, name, label, "leaves it open", **changes)
 
 
-def _choice(name: str, label: str, help: str, choices: tuple[str, ...] = _EITHER) -> Setting:
-    return Setting(name, label, "choice", choices[0], help, choices=choices)
+def _own(name: str, label: str, **changes: Any) -> Setting:
+    """A part of a hull's condition that zero leaves to its default."""
+    return _declared(DesignCondition, name, label, "for the default, {default}", **changes)
 
 
 def _weight(name: str, label: str, help: str) -> Setting:
@@ -50,22 +74,26 @@ def _weight(name: str, label: str, help: str) -> Setting:
     )
 
 
-PRESET = _choice("preset", "Preset", "A brief to start from", (CUSTOM, *presets()))
-WATER = _choice("water", "Water", "The water, at 15 °C", tuple(WATERS))
+def _box(size: str) -> Setting:
+    help = "Of a box that must fit inside, up to the deck"
+    return Setting(f"box_{size}", f"Box {size}", "length", 0.0, help, high=1000)
+
+
+PRESET = Setting(
+    "preset", "Preset", "choice", CUSTOM, "A brief to start from", choices=(CUSTOM, *presets())
+)
+WATER = _declared(DesignCondition, "water", "Water")
+_SPEED = _own("speed", "Speed, kn")
 BRIEF = {
     "Brief": (
         _open("length", "Length"),
         _open("beam", "Beam"),
         _open("depth", "Depth"),
         _open("draft", "Draft"),
-        _open("volume", "Volume", "volume"),
-        Setting(
-            "speed", "Speed, kn", "number", 0.0, "Design speed in knots; 0 is Fn 0.25", high=380
-        ),
-        Setting("count", "Hulls", "whole", 8, "How many hulls", 1, 500),
-        Setting(
-            "seed", "Seed", "whole", 1, "The same seed and brief give the same hulls", 0, 2**31 - 1
-        ),
+        _open("volume", "Volume"),
+        _SPEED,
+        _declared(Request, "count", "Hulls", default=8, low=1, high=MOST_HULLS),
+        _declared(Request, "seed", "Seed", default=1, high=_GREATEST_SEED),
     ),
     "Objectives": (
         _weight("specific_drag", "Low drag", "Favour low resistance for the weight"),
@@ -74,72 +102,41 @@ BRIEF = {
         _weight("area_full", "Little plating", "Favour a small area of shell"),
     ),
     "Advanced": (
-        Setting(
-            "top_speed",
-            "Top speed, kn",
-            "number",
-            0.0,
-            "Design for every speed up to this",
-            high=380,
+        replace(
+            _SPEED,
+            name="top_speed",
+            label="Top speed, kn",
+            help="Design for every speed up to this",
         ),
         _open("lwl", "Waterline length"),
         _open("bwl", "Waterline beam"),
-        _open("block", "Block coefficient", "share"),
-        _open("prismatic", "Prismatic coefficient", "share"),
+        _open("block", "Block coefficient"),
+        _open("prismatic", "Prismatic coefficient"),
         Setting("use_lcb", "Set the LCB", "switch", False, "Place the centre of buoyancy"),
-        Setting(
-            "lcb",
-            "LCB, %",
-            "number",
-            0.0,
-            "Per cent of the waterline, forward of its middle",
-            -25,
-            25,
-        ),
-        _open("kg", "KG"),
-        Setting("gm", "Least GM", "length", 0.0, "At the design draft; 0 is the usual", high=1000),
-        _choice("bow_bulb", "Bow bulb", "Whether it has one"),
-        _choice("stern_bulb", "Stern bulb", "Whether it has one"),
-        _choice("transom", "Transom", "A broad transom, or a pointed stern"),
-        _choice("bilge", "Bilge", "A round bilge or a hard chine", (ANY, "round", "chine")),
-        *(
-            Setting(
-                f"box_{size}",
-                f"Box {size}",
-                "length",
-                0.0,
-                "Of a box that must fit inside, up to the deck",
-                high=1000,
-            )
-            for size in ("length", "breadth", "height")
-        ),
+        _declared(Request, "lcb", "LCB, %"),
+        _open("kg", "KG", low=0),
+        _declared(Request, "gm", "Least GM", help="At the design draft; 0 is the usual"),
+        _declared(Request, "bow_bulb", "Bow bulb"),
+        _declared(Request, "stern_bulb", "Stern bulb"),
+        _declared(Request, "transom", "Transom"),
+        _declared(Request, "bilge", "Bilge"),
+        *map(_box, _BOX),
         WATER,
     ),
 }
 GENERATE = tuple(setting for group in BRIEF.values() for setting in group)
-CONDITION = (
-    Setting(
-        "draft",
-        "Draft",
-        "length",
-        0.0,
-        "Above the keel line; 0 is the design draft, or half the depth",
-        high=1e4,
-    ),
-    Setting("speed", "Speed, kn", "number", 0.0, "In knots; 0 is Fn 0.25", high=380),
-    Setting(
-        "kg",
-        "KG",
-        "length",
-        0.0,
-        "Centre of gravity above the keel; 0 is 0.55 of the depth",
-        high=1e4,
-    ),
-    WATER,
+CONDITION = (_own("draft", "Draft", low=0), _SPEED, _own("kg", "KG"), WATER)
+LOAD = (
+    _own("mass", "Mass"),
+    _declared(DesignCondition, "lcg", "LCG"),
+    _declared(DesignCondition, "tcg", "TCG"),
 )
+BOW = _declared(Reading, "bow", "Bow", default=AUTO, choices=(AUTO, "+x", "-x", "+y", "-y"))
 CLOUD = (
-    Setting("shapes", "Shapes", "whole", 6, "How many shapes", 1, 500),
-    Setting("shape_seed", "Seed", "whole", 1, "The same seed gives the same shapes", 0, 2**31 - 1),
+    Setting("shapes", "Shapes", "whole", 6, "How many shapes", 1, MOST_HULLS),
+    Setting(
+        "shape_seed", "Seed", "whole", 1, "The same seed gives the same shapes", 0, _GREATEST_SEED
+    ),
     Setting(
         "shape_length", "Length", "length", 0.0, "0 is that of the model's own shapes", high=1000
     ),
@@ -165,6 +162,8 @@ SHAPE = {
 
 
 def title(choice: str) -> str:
+    if choice in BOW.choices[1:]:
+        return choice.upper()
     return choice.replace("-", " ").replace("_", " ").capitalize()
 
 
@@ -182,49 +181,29 @@ def preset_values(name: str) -> dict[str, Any]:
         brief["speed"], brief["top_speed"] = brief["speed"]
     if "displacement" in brief:
         brief["volume"] = 1000 * brief.pop("displacement") / WATERS["sea"].density
-    return values | {k: _EITHER[2 - v] if isinstance(v, bool) else v for k, v in brief.items()}
+    return values | {k: _WORDS[v] if isinstance(v, bool) else v for k, v in brief.items()}
 
 
 def request_of(given: Values) -> dict[str, Any]:
     """The keywords of a `Request`. Settings that are not given have their defaults."""
     v = defaults(GENERATE) | dict(given)
-    keywords = {name: v[name] for name in ("count", "seed", "water")}
-    numbers = (
-        "length",
-        "beam",
-        "depth",
-        "draft",
-        "volume",
-        "lwl",
-        "bwl",
-        "block",
-        "prismatic",
-        "kg",
-        "gm",
-    )
-    keywords |= {name: v[name] for name in numbers if v[name]}
-    keywords |= {
-        name: v[name] == "yes" for name in ("bow_bulb", "stern_bulb", "transom") if v[name] != ANY
+    chosen = {word: choice for choice, word in _WORDS.items()}
+    keywords = {
+        s.name: chosen.get(v[s.name], v[s.name]) if s.kind == "choice" else v[s.name]
+        for s in GENERATE
+        if s.name in options_of(Request) and (v[s.name] or s.kind == "whole")
     }
-    box = [v[f"box_{size}"] for size in ("length", "breadth", "height")]
+    keywords["lcb"] = v["lcb"] if v["use_lcb"] else None
+    box = [v[f"box_{size}"] for size in _BOX]
     optional = {
         "speed": [KNOT * v[name] for name in ("speed", "top_speed") if v[name]],
         "favour": {s.name: v[s.name] for s in BRIEF["Objectives"] if v[s.name]},
         "box": box if any(box) else None,
-        "bilge": v["bilge"] != ANY and v["bilge"],
     }
-    keywords |= {name: value for name, value in optional.items() if value}
-    return keywords | ({"lcb": v["lcb"]} if v["use_lcb"] else {})
+    return keywords | {name: value for name, value in optional.items() if value}
 
 
-def condition_of(
-    given: Values, length: float, draft: float | None, curves: bool = False
-) -> Condition:
-    """For a hull of this length, whose usual draft is given unless it has a design draft."""
-    v = defaults(CONDITION) | dict(given)
-    speed = KNOT * v["speed"] or 0.25 * (9.81 * length) ** 0.5
-    speeds = [speed, *(min(share * speed, 200) for share in _CURVE)]
-    kg = v["kg"] or None
-    return Condition(
-        v["draft"] or draft, kg=kg, water=v["water"], speeds=speeds, outlines=True, curves=curves
-    )
+def condition_of(given: Values) -> DesignCondition:
+    """From settings of CONDITION and LOAD. Zero is the default, except for the LCG."""
+    own = {name: given[name] for name in options_of(DesignCondition) if name in given}
+    return DesignCondition(**{name: v for name, v in own.items() if v or name == "lcg"})

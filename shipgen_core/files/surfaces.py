@@ -52,7 +52,8 @@ def _exact_surface(path: Path, reading: Reading) -> Hull:
     surface = read_nurbs(path)
     scale = reading.scale * UNITS[reading.units or "m"]
     net = Net(scale * surface.net.points, surface.net.seams)
-    return Hull(NetSurface(net, deviation=scale * surface.deviation))
+    draft = surface.draft and scale * surface.draft
+    return Hull(NetSurface(net, deviation=scale * surface.deviation, draft=draft), draft)
 
 
 def _read(path: Path, reading: Reading, unstated: UnitChoice | None = None) -> Hull:

@@ -7,6 +7,7 @@ import numpy as np
 from ..errors import ShipGenError, UnsettledUp
 from ..geometry.arrays import Array, Indices
 from ..geometry.cuts import extremes
+from ..notes import BowNote, Note
 from .reading import UNITS, Reading, direction, settled_units
 
 _FLATTEST = 1e-3  # least extent over greatest
@@ -25,7 +26,7 @@ class Axes:
     bow: str
     centre: float  # m, to port of the file's origin
     half: bool  # only one side is there
-    doubts: tuple[str, ...]
+    doubts: tuple[Note, ...]
 
     @property
     def metres(self) -> float:
@@ -179,7 +180,9 @@ def find_axes(
     across, middle, half = plane or (options[0], 0.5, False)
     vertical = 3 - length - across
     if not half and _lopsidedness(box[length], box[across], box[vertical]) > _SYMMETRIC:
-        doubts.append("the hull is not symmetric or lies askew, and was measured as it stands")
+        doubts.append(
+            Note("the hull is not symmetric or lies askew, and was measured as it stands")
+        )
     up = _name(vertical, direction(reading.up).sum() if reading.up else 1)
     flare = _flare(box[length], np.abs(box[across] - middle), box[vertical])
     keel, deck = _end_breadths(box[vertical], box[length], 0.15)
@@ -190,7 +193,7 @@ def find_axes(
     bow = _name(length, heading)
     if not heading and _lopsidedness(box[across], box[length], box[vertical]) > 0.004:
         doubts.append(
-            f"the ends are much alike, and the bow was taken to be at {bow}; --bow sets it"
+            BowNote(f"the ends are much alike, and the bow was taken to be at {bow}; --bow sets it")
         )
     centre = low[across] + middle * size[across]
     if half and abs(centre) < _STRAIGHT * size[across]:

@@ -48,7 +48,7 @@ def accepted(
             "superstructure or clutter to remove, or the hull is not upright",
             "check --up",
         )
-    notes = list(map(Note, axes.doubts))
+    notes = list(axes.doubts)
     if outliers.mean() > _NOTED_OUTLIERS:
         notes.append(Note(f"{outliers.mean():.1%} of the points lie far from the surface"))
     return SurfaceFit(

@@ -17,6 +17,12 @@ LIFTING = 0.5  # Froude number from which a hull trims and rises
 _PLANING_TRANSOM = 0.2  # of the greatest section: the least for a hull to plane
 
 
+class SpeedNote(ResistanceNote):
+    """It holds at only some of the speeds."""
+
+    speeds: tuple[float, ...]  # m/s
+
+
 @dataclass(frozen=True)
 class Resistance:
     """At one speed in m/s: forces in N, and effective power in W."""
@@ -44,19 +50,22 @@ def _prism(wet: Slices, afloat: Hydrostatics, kg: float, water: Water) -> savits
     return savitsky.Prism(weight, 2 * float(y[-1]), deadrise, afloat.lcb - stern, kg)
 
 
-def _ranges(wet: Slices, afloat: Hydrostatics, forces: Drag, froude: Array) -> list[str]:
-    notes = []
+def _form_notes(wet: Slices, forces: Drag) -> list[ResistanceNote]:
     if len(wet.hulls()) > 1:
-        notes.append("Holtrop and Savitsky do not apply to a multihull; its waves are Michell's")
+        words = "Holtrop and Savitsky do not apply to a multihull; its waves are Michell's"
     elif np.isnan(forces.holtrop_total).all():
-        notes.append("Holtrop's formulas break down for this form, and the total is rough too")
+        words = "Holtrop's formulas break down for this form, and the total is rough too"
     elif outside := forces.particulars.outside():
-        notes.append(f"outside Holtrop's range, where the total is less sure: {'; '.join(outside)}")
-    if froude.max() > LIFTING:
-        notes.append(f"above Fn {LIFTING} a hull trims and lifts, which the total leaves out")
-    if froude.max() > holtrop.FASTEST:
-        notes.append(f"Holtrop's method ends at Fn {holtrop.FASTEST}")
-    return notes
+        words = f"outside Holtrop's range, where the total is less sure: {'; '.join(outside)}"
+    else:
+        return []
+    return [ResistanceNote(words)]
+
+
+def _speed_note(words: str, speeds: Array) -> SpeedNote:
+    note = SpeedNote(words)
+    note.speeds = tuple(speeds.tolist())
+    return note
 
 
 def powering(
@@ -68,28 +77,32 @@ def powering(
     form_factor: float | None,
 ) -> tuple[tuple[Resistance, ...], list[ResistanceNote]]:
     """At each of the positive speeds, m/s; and notes on whatever is out of range."""
-    forces, froude = (
-        drag(wet, afloat, speeds, water, form_factor),
-        speeds / np.sqrt(GRAVITY * afloat.lwl),
-    )
-    notes, planing = _ranges(wet, afloat, forces, froude), np.full(len(speeds), np.nan)
-    if speeds.min() * afloat.lwl < 1e6 * water.viscosity:
-        notes.append("below a Reynolds number of a million, laminar flow may lower the friction")
-    if (fast := froude > LIFTING).any() and len(wet.hulls()) == 1:
+    forces = drag(wet, afloat, speeds, water, form_factor)
+    froude = speeds / np.sqrt(GRAVITY * afloat.lwl)
+    fast = froude > LIFTING
+    laminar = speeds * afloat.lwl < 1e6 * water.viscosity
+    limits = {
+        f"above Fn {LIFTING} a hull trims and lifts, which the total leaves out": fast,
+        f"Holtrop's method ends at Fn {holtrop.FASTEST}": froude > holtrop.FASTEST,
+        "below a Reynolds number of a million, laminar flow may lower the friction": laminar,
+    }
+    planing = np.full(len(speeds), np.nan)
+    if fast.any() and len(wet.hulls()) == 1:
         if forces.particulars.transom_area[0] < _PLANING_TRANSOM * afloat.midship_area:
-            notes.append("Savitsky's method does not apply without a broad, immersed transom")
+            limits["Savitsky's method does not apply without a broad, immersed transom"] = fast
         else:
             result = savitsky.savitsky(_prism(wet, afloat, kg, water), speeds[fast], water)
             planing[fast] = result.resistance
-            if not result.valid.all():
-                numbers = ", ".join(
-                    f"{fn:.2f}" for fn in np.unique(froude[fast][~result.valid])[:8]
-                )
-                notes.append(f"at Fn {numbers}, outside Savitsky's range: {savitsky.RANGE}")
+            outside = fast.copy()
+            outside[fast] = ~result.valid
+            numbers = ", ".join(f"{fn:.2f}" for fn in np.unique(froude[outside])[:8])
+            limits[f"at Fn {numbers}, outside Savitsky's range: {savitsky.RANGE}"] = outside
+    notes = _form_notes(wet, forces)
+    notes += [_speed_note(words, speeds[past]) for words, past in limits.items() if past.any()]
     holtrop_total = np.where(froude > holtrop.FASTEST, np.nan, forces.holtrop_total)
     parts = [getattr(forces, part) for part in PARTS]
     rows = np.column_stack(
         [speeds, froude, *parts, forces.total, forces.total * speeds, holtrop_total, planing]
     )
     figures = np.where(np.isfinite(rows), rows, None).tolist()  # type: ignore[call-overload]
-    return tuple(Resistance(*row) for row in figures), list(map(ResistanceNote, notes))
+    return tuple(Resistance(*row) for row in figures), notes
