@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..geometry.arrays import Array, Mask
 from ..geometry.hull import Hull
+from .sliders import Sliders
 from .space import DesignSpace
 
 SIZES = ("length", "beam", "depth", "draft")  # m
@@ -56,6 +57,7 @@ class ParametricForm(ABC):
     grade: str  # what a valid hull is called
     parameters: tuple[Parameter, ...]
     groups: Mapping[str, Mapping[str, str]]  # for a panel: each parameter's label, by name
+    sliders: Sliders
     switches: tuple[str, ...]  # the parameters that are 0 or 1
     lengths: tuple[str, ...]  # those in m
     angles: tuple[str, ...]  # and those in degrees

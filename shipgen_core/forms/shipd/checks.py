@@ -64,6 +64,7 @@ class Violation:
     index: int | None
     message: str
     parameters: tuple[str, ...]
+    fault: str  # the message, without the parameters
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,9 @@ def _violation(number: int) -> Violation:
     grade = next(grade for grade in GRADES if number < RULE_COUNT[grade])
     names = tuple(RULES[number].parameters.split())
     message = f"{RULES[number].fault} ({', '.join(names)})"
-    return Violation(grade, number if grade == "feasible" else None, message, names)
+    return Violation(
+        grade, number if grade == "feasible" else None, message, names, RULES[number].fault
+    )
 
 
 _VIOLATIONS = [_violation(number) for number in range(len(RULES))]

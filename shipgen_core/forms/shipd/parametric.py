@@ -19,6 +19,7 @@ from .parameters import BITS, COLUMN, LARGEST_VALUE, NAMES, PARAMETERS, SHIPD_LE
 from .ranges import brief_ranges, fitting_ranges, parent_of, plain_hull
 from .repair import repair
 from .slicing import overall_lengths
+from .sliders import ANGLES, ShipDSliders
 from .variables import INDEX, SWITCHES, describe
 
 _FULL = 0.5  # the least block coefficient for a flat bottom
@@ -31,9 +32,10 @@ class ShipDForm(ParametricForm):
     grade: Grade
     parameters = PARAMETERS
     groups = editing.GROUPS
+    sliders = ShipDSliders()
     switches = tuple(NAMES[column] for column in BITS)
     lengths = ("LOA",)
-    angles = ("Beta", "Beta_trans", "Cdrft")
+    angles = ANGLES
     standard_length = SHIPD_LENGTH
 
     breadth = staticmethod(editing.breadth)

@@ -38,13 +38,13 @@ def _step(hulls: Array, grade: Grade, held: Sequence[int]) -> Array:
     return step / np.maximum(np.linalg.norm(step, axis=1, keepdims=True) / _LONGEST_STEP, 1)
 
 
-def repair(hulls: Array, grade: Grade, held: Sequence[int] = ()) -> Array:
+def repair(hulls: Array, grade: Grade, held: Sequence[int] = (), rounds: int = _ROUNDS) -> Array:
     """(n, 45) hulls moved towards the grade, but not in `held` columns. Some may not reach it."""
     hulls = hulls.copy()
     rows = np.flatnonzero(~passes(hulls, grade))
     if grade == "fair":
         hulls[rows, COLUMN["bit_EP_S"]] = hulls[rows, COLUMN["bit_EP_T"]]
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         rows = rows[~passes(hulls[rows], grade)]
         if not len(rows):
             break
