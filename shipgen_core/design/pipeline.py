@@ -13,7 +13,7 @@ from ..jobs import Job, Result, staged
 from ..learn.diffusion.model import Model
 from .fleet import Fleet, RankedHull
 from .problem import problem_of
-from .propose import learn_objectives, propose_for_brief
+from .propose import binding_limits, learn_objectives, propose_for_brief
 from .rank import evaluate_candidates, rank, score
 from .request import Request
 from .specification import inherited, specify
@@ -73,14 +73,15 @@ def _ranked(request: Request, candidate: Candidate) -> RankedHull:
 
 
 def design(request: Request, model: Model) -> Job[Fleet]:
-    """Limits are imposed by constraint generation, each only once a hull has broken it.
+    """Limits are imposed by constraint generation, each only once hulls have broken it.
 
     So one that every hull meets changes nothing.
     """
     rng = np.random.default_rng(request.seed)
+    imposed: dict[str, float] = {}
     if not request.shaped:
         model = yield from learn_objectives(request, model, rng)
-    imposed: dict[str, float] = {}
+        imposed = yield from binding_limits(request, model)
 
     def broken(hulls: Sequence[Candidate]) -> dict[str, float]:
         limits = request.limit.items()

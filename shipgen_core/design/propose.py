@@ -16,14 +16,21 @@ from ..learn.diffusion.model import Model
 from ..learn.diffusion.regressor import Regressor
 from ..learn.diffusion.sampler import BATCH, PAPER_STEPS, STEPS, Given, Sampler
 from .brief import DEFAULT_GM
-from .problem import DRAG, USUAL_DEPTH, call_objective, is_ship, keeps_usual_depth
+from .problem import (
+    DRAG,
+    USUAL_DEPTH,
+    call_objective,
+    is_ship,
+    keeps_usual_depth,
+    objective_weights,
+)
 from .request import Request
 
 # Strengths of the performance guide: as firm as leaves the vectors valid, when weights are given.
 GENTLE, BRIEFED, BROAD, FIRM = 1.0, 2.0, 4.0, {"fair": 12.0, "shipd": 5.0}
 PAPER = 0.1  # about the reciprocal of an objective's range, in standard deviations
 _EXAMPLES = 1024  # hulls on which a user's objective is learned
-_TRIAL = 64  # raw vectors drawn to see which limits bind
+_TRIAL = 48  # vectors drawn to see which limits bind
 _QUICK_STEPS = 20
 _VARIATION = 0.3  # the noise level, as an angle, down to which a hull to resemble is held
 _SHIP_GM = 0.4  # m, at which GM·sin(heel) has the area to 30° that the criteria ask for
@@ -169,15 +176,23 @@ def learn_objectives(request: Request, model: Model, rng: np.random.Generator) -
     return replace(model, regressor=regressor)
 
 
-def _binding_limits(request: Request, model: Model) -> Job[dict[str, float]]:
-    """Those that some vectors drawn without them might break, by the regressor."""
+def _excesses(request: Request, model: Model) -> Job[dict[str, Array]]:
+    """For each limit: how far some vectors drawn without it are past it, in regressor errors."""
     rng = np.random.default_rng(request.seed)
     regressor = model.regressor
     trial = replace(request, limit={}, update="tilted", steps=_QUICK_STEPS)
     table = yield from propose(trial, model, _TRIAL, rng)
-    worst = regressor.predict(model.normaliser.encode(table, rng)).max(axis=0)
-    worst += 2 * regressor.error(0) * regressor.deviation
-    return {n: most for n, most in request.limit.items() if worst[regressor.names.index(n)] > most}
+    predicted = regressor.predict(model.normaliser.encode(table, rng))
+    errors = regressor.error(0) * regressor.deviation
+    columns = {name: regressor.names.index(name) for name in request.limit}
+    return {n: (predicted[:, at] - request.limit[n]) / errors[at] for n, at in columns.items()}
+
+
+def binding_limits(request: Request, model: Model) -> Job[dict[str, float]]:
+    """Those that hulls proposed without them would surely break. Others may bind as well."""
+    excesses = (yield from _excesses(request, model)) if request.limit else {}
+    ranking = objective_weights(request)  # which may pick hulls far better than the trial's
+    return {n: request.limit[n] for n, e in excesses.items() if e.min() > 2 and n not in ranking}
 
 
 def raw_vectors(request: Request, model: Model) -> Job[Array]:
@@ -189,5 +204,7 @@ def raw_vectors(request: Request, model: Model) -> Job[Array]:
     rng = np.random.default_rng(request.seed)
     model = yield from learn_objectives(request, model, rng)
     if request.limit:
-        request = replace(request, limit=(yield from _binding_limits(request, model)))
+        excesses = yield from _excesses(request, model)
+        limit = {name: most for name, most in request.limit.items() if excesses[name].max() > -2}
+        request = replace(request, limit=limit)
     return (yield from propose(request, model, request.count, rng))
