@@ -43,7 +43,9 @@ def moved(hull: Array, name: str, to: float, hold_volume: bool = False) -> Array
     changed = DEFAULT_FORM.sliders.moved(hull, name, to)
     if not hold_volume or not DEFAULT_FORM.sound(np.array([hull, changed])).all():
         return changed
-    others = [value(changed, size) / value(hull, size) for size in ("design_draft", "length")]
-    by_draft = np.isclose(others[0], 1) or np.isclose(*others)
+    deeper, longer = (
+        value(changed, size) / value(hull, size) for size in ("design_draft", "length")
+    )
+    by_draft = np.isclose(deeper, [1, longer]).any()
     held = _displacing(changed, "design_draft" if by_draft else "beam", _displaced(hull))
     return hull if held is None else held

@@ -103,7 +103,8 @@ def _valid_at(hull: Array, name: str, value: float) -> Array | None:
     trials = np.array([following, plain] if stretched else [plain, following])
     trials = np.array([_with(trial, name, value) for trial in trials])
     unmet = broken(np.vstack([hull, trials]), "fair")
-    fair, sound = ~unmet.any(axis=1), ~unmet[1:, : RULE_COUNT["sound"]].any(axis=1)
+    fair = np.logical_not(unmet.any(axis=1))
+    sound = np.logical_not(unmet[1:, : RULE_COUNT["sound"]].any(axis=1))
     if fair[1:].any():
         return trials[fair[1:].argmax()]
     held = [*_MAIN_COLUMNS, COLUMN[_parameter(name)]]
