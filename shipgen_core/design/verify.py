@@ -74,12 +74,11 @@ def obstacle(problem: Problem, candidates: Sequence[Candidate], faults: Sequence
         return "the brief leaves too little freedom for more that really differ"
     if not missed.any():
         return f"too few candidates passed the checks{commonest}"
-    # Constraints that conflict are missed together; the one missed by most is the cause.
+    # An inequality that cannot be met pulls hulls off the equalities, so it is the likelier cause.
     shares = missed.sum(axis=0) / checked.sum(axis=0)
+    shares[: len(problem.equalities)] *= 0.6
     least = np.where(missed, excess, np.inf).min(axis=0)
-    column = max(
-        np.flatnonzero(shares).tolist(), key=lambda column: (shares[column], least[column])
-    )
+    column = max(np.flatnonzero(shares).tolist(), key=lambda at: (shares[at], least[at]))
     rows = np.flatnonzero(missed[:, column]).tolist()
     best = min(rows, key=lambda row: (missed[row].sum(), excess[row, column]))
     share = f"{len(rows)} of {checked[:, column].sum()} candidates"
