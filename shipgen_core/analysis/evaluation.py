@@ -134,11 +134,11 @@ def _open_transom(wet: Slices, afloat: Hydrostatics) -> list[Note]:
 
 def _evaluate(hull: Hull, slices: Slices, draft: float, condition: Condition) -> Evaluation:
     """`slices` are best cut at the draft."""
-    found = hydrostatic_table(slices, np.array([draft]), hull.body.canoe_bottom(draft))
+    wet = slices.below(draft)
+    found = hydrostatic_table(slices, np.array([draft]), wet.canoe_bottom())
     if not found:
         raise ShipGenError(f"the hull has no breadth at a draft of {draft:g} m")
     afloat = _immersion(found[0], condition)
-    wet = slices.below(draft)
     depth = hull.body.deck_above(draft)
     kg = DEFAULT_KG * depth if condition.kg is None else condition.kg
     if slices.envelope:

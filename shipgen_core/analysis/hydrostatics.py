@@ -192,7 +192,7 @@ def clipped(envelope: Envelope, drafts: Array, canoe_bottom: float = 0.0) -> lis
 def hydrostatics(slices: Slices) -> Hydrostatics:
     """All the measures, afloat at the top of the slices."""
     if slices.envelope:
-        return clipped(slices.envelope, slices.edges[-1:])[0]
+        return clipped(slices.envelope, slices.edges[-1:], slices.canoe_bottom())[0]
     return _integrated(slices)
 
 
@@ -200,5 +200,5 @@ def hydrostatic_table(slices: Slices, drafts: Array, canoe_bottom: float) -> lis
     """Of one whole hull, at those of the drafts at which it has a waterplane."""
     if slices.envelope:
         return clipped(slices.envelope, drafts, canoe_bottom)
-    parts = map(slices.below, drafts)
+    parts = map(slices.below, drafts[drafts > slices.edges[0]])
     return [_integrated(wet) for wet in parts if wet.y[-1].max() > 0 and wet.y[:-1].any()]

@@ -1,6 +1,6 @@
 """Array types, and the few operations on them that numpy lacks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, wraps
 from typing import ParamSpec, TypeVar
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
+CHUNK = 32_768  # faces or pairs at a time, so that their temporaries fit the cache
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
@@ -23,6 +24,11 @@ def quietly(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
             return function(*args, **kwargs)
 
     return wrapper
+
+
+def chunks(count: int) -> Iterator[slice]:
+    """That cover so many items; at least one."""
+    return (slice(first, first + CHUNK) for first in range(0, max(count, 1), CHUNK))
 
 
 def norm(vectors: Array) -> Array:

@@ -57,10 +57,6 @@ class Body(ABC):
         """The depth, or if that deck is awash, the height of the next."""
         return self.depth
 
-    def canoe_bottom(self, draft: float) -> float:
-        """The height of the hull's own bottom, where a fin keel reaches below it."""
-        return 0.0
-
     @property
     def outside(self) -> Envelope | None:
         """Its own faces, if that is how it is held."""

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import Array, Indices, Mask
+from .arrays import CHUNK, Array, Indices, Mask, chunks
 
-CHUNK = 200_000  # faces or pairs at a time, to bound the memory
 _TURNS = np.array([[0], [1], [2]])
 
 
 def spans(start: Indices, stop: Indices) -> tuple[Indices, Indices]:
     """Every whole number from each start up to its stop, after the index of its span."""
-    count = np.maximum(stop - start, 0)
+    count = np.maximum(stop - start, 0).astype(np.intp, copy=False)
     owner = np.repeat(np.arange(len(start)), count)
     return owner, np.arange(len(owner)) + (start - np.cumsum(count) + count)[owner]
 
@@ -41,21 +40,21 @@ def cut_faces(points: Array, faces: Indices, axis: int, levels: Array) -> tuple[
     body that faces outwards, they run anticlockwise as seen from high on that axis.
     """
     along = points[axis]
-    others = np.delete(points, axis, axis=0)
-    passed = np.searchsorted(levels, along, side="right")
+    others = [row for number, row in enumerate(points) if number != axis]
+    passed = np.searchsorted(levels, along, side="right").astype(np.int16)
     found_levels, found = [], []
-    for first in range(0, len(faces), CHUNK):
-        corners = faces[first : first + CHUNK].T
+    for some in chunks(len(faces)):
+        corners = faces[some].T
         counts = passed[corners]
         face, level = spans(counts.min(axis=0), counts.max(axis=0))
         order, upper = from_lone_corner(counts.take(face, axis=1) > level)
         lone, after, before = corners[order, face]
-        origin = others.take(lone, axis=1)
+        origin = np.array([row[lone] for row in others])
         base = along[lone]
         ends = []
         for far in (np.where(upper, after, before), np.where(upper, before, after)):
             share = (levels[level] - base) / (along[far] - base)
-            ends.append(origin + share * (others.take(far, axis=1) - origin))
+            ends.append(origin + share * (np.array([row[far] for row in others]) - origin))
         found_levels.append(level)
         found.append(np.array(ends))
     return np.concatenate(found_levels), np.concatenate(found, axis=-1)

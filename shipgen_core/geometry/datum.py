@@ -82,20 +82,27 @@ class Sections:
         usual = edges[order][np.searchsorted(plan, _LEAST_DECK * plan[-1])]
         return float(edges[edges >= usual - 0.15 * (usual - self._points[2].min())].min())
 
-    def canoe_body(self, keel: float, water: float) -> float:
-        """The height of the hull's bottom above a fin or a long keel, or else the keel line's."""
-        levels = np.linspace(keel, water, 100)[1:-1]
+    def canoe_bottom(self, keel: float, water: float) -> float:
+        levels = np.linspace(keel, water, 100)
         segment, level, y = cut_segments(self._ends[:, ::-1], levels)
         leaving = np.sign(self._ends[1, 1] - self._ends[0, 1])[segment]
         cell = level * len(_STATIONS) + self._station[segment]
         breadths = np.bincount(cell, leaving * y, len(levels) * len(_STATIONS))
-        breadth = breadths.reshape(len(levels), -1).max(axis=1)
-        widest = breadth.argmax()
-        narrowing = divided(np.minimum.accumulate(breadth[widest::-1])[::-1], breadth[widest])
-        # A fin is thin for some way up; a V or a round bottom soon widens.
-        if np.interp(keel + _FIN * (water - keel), levels[: widest + 1], narrowing) > _THICKEST_FIN:
-            return keel
-        # A parabola through three breadths of the body finds the bottom of round and V sections.
-        low, middle, high = np.interp([0.2, 0.4, 0.6], narrowing, levels[: widest + 1])
-        bottom = min(3 * low - 3 * middle + high, low)
-        return float(bottom) if bottom - keel > _FIN * (water - keel) else keel
+        return canoe_bottom(keel, levels, breadths.reshape(len(levels), -1).max(axis=1))
+
+
+def canoe_bottom(keel: float, levels: Array, breadths: Array) -> float:
+    """The height of the hull's own bottom above a fin or a long keel, or else the keel line's.
+
+    From its greatest breadths at levels that rise to the water.
+    """
+    widest = breadths.argmax()
+    narrowing = divided(np.minimum.accumulate(breadths[widest::-1])[::-1], breadths[widest])
+    least = keel + _FIN * (levels[-1] - keel)
+    # A fin is thin for some way up, where a V or a round bottom soon widens.
+    if np.interp(least, levels[: widest + 1], narrowing) > _THICKEST_FIN:
+        return keel
+    # A parabola through three breadths of the body finds the bottom of round and V sections.
+    low, middle, high = np.interp([0.2, 0.4, 0.6], narrowing, levels[: widest + 1])
+    bottom = min(3 * low - 3 * middle + high, low)
+    return float(bottom) if bottom > least else keel

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Array, Indices, cross, divided, dot, norm, sums_by
-from .cuts import CHUNK, cut_faces, cut_segments, from_lone_corner
+from .arrays import Array, Indices, chunks, cross, divided, dot, norm, sums_by
+from .cuts import cut_faces, cut_segments, from_lone_corner
 from .mesh import Mesh
 
 _AWASH = 1e-7  # of the size: a vertex this near the water plane is dry, whatever its rounding
@@ -50,6 +50,10 @@ class Envelope:
         """A mesh that is closed, faces outwards and has nothing inside it."""
         return cls(mesh, np.ones(len(mesh.faces)))
 
+    def moved(self, turn: Array, shift: Array) -> "Envelope":
+        gunwale = turn @ self.gunwale + shift[:, None]
+        return Envelope(self.mesh.moved(turn, shift), self.plating, gunwale)
+
     def only(self, faces: Indices) -> "Envelope":
         """A part that is closed below the water."""
         return Envelope(self.mesh.only(faces), self.plating[faces])
@@ -70,32 +74,36 @@ class Envelope:
 
     @cached_property
     def _table(self) -> Array:
-        corners = (self._points.take(corner, axis=1) for corner in self.mesh.faces.T)
-        return _integrals(*corners, self.plating)  # type: ignore[call-arg]
+        table = np.empty((5, len(self.plating)))
+        for some in chunks(len(self.plating)):
+            a, b, c = (self._points.take(corner, axis=1) for corner in self.mesh.faces[some].T)
+            table[:, some] = _integrals(a, b, c, self.plating[some])
+        return table
 
     def immerse(self, frames: Array, levels: Array) -> Immersed:
         """`frames` (k, 3, 3) turn the body to each plane's axes, in which it is at z = level."""
         count = len(levels)
         origins = frames @ self._origin
         levels = levels - origins[:, 2]
-        heights = self._points.T @ frames[:, 2].T - levels
-        dry = (heights > -self._awash).view(np.uint8)
+        up = frames[:, 2].T
+        dry = np.empty((self._points.shape[1], count), dtype=np.uint8)
+        for some in chunks(len(dry)):
+            dry[some] = self._points[:, some].T @ up > levels - self._awash
 
         # Faces that are mostly wet count whole, and the tip of each cut one is added or taken off.
         sums = np.zeros((5, count))
         cut = []
-        for offset in range(0, len(self.mesh.faces), CHUNK):
-            rows = slice(offset, offset + CHUNK)
+        for rows in chunks(len(self.mesh.faces)):
             a, b, c = (dry.take(corner, axis=0) for corner in self.mesh.faces[rows].T)
             dry_corners = a + b + c
             sums += self._table[:, rows] @ (dry_corners < 2).astype(float)
-            cut.append(offset * count + np.flatnonzero(dry_corners - np.uint8(1) < 2))
+            cut.append(rows.start * count + np.flatnonzero(dry_corners - np.uint8(1) < 2))
         face, plane = np.divmod(np.concatenate(cut), count)
         corners = self.mesh.faces.T.take(face, axis=1)
         order, tip_dry = from_lone_corner(dry[corners, plane] > 0)
         corners = np.take_along_axis(corners, order, axis=0)
         tip, *others = (self._points.take(corner, axis=1) for corner in corners)
-        tip_height, *other_heights = heights[corners, plane]
+        tip_height, *other_heights = (dot(p, up[:, plane]) - levels[plane] for p in (tip, *others))
         after, before = (
             tip + np.clip(tip_height / (tip_height - height), 0, 1) * (other - tip)
             for other, height in zip(others, other_heights, strict=True)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..errors import ShipGenError
-from .arrays import Array, Indices, Mask, cross, divided, norm
+from .arrays import Array, Indices, Mask, chunks, cross, divided, norm
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,21 @@ class Mesh:
 
     @cached_property
     def _facets(self) -> tuple[Array, Array]:
-        a, b, c = self.corners()
-        twice = cross(b - a, c - a)
-        lengths = norm(twice)
-        return divided(twice, lengths), 0.5 * lengths
+        normals, areas = np.empty((3, len(self.faces))), np.empty(len(self.faces))
+        for some in chunks(len(self.faces)):
+            a, b, c = self.corners(some)
+            vectors = 0.5 * cross(b - a, c - a)
+            areas[some] = norm(vectors)
+            normals[:, some] = divided(vectors, areas[some])
+        return normals, areas
+
+    def moved(self, turn: Array, shift: Array, scale: float = 1.0) -> "Mesh":
+        """Turned by a (3, 3) rotation, shifted, and then scaled. What is known of it is kept."""
+        if scale == 1 and not shift.any() and (turn == np.eye(3)).all():
+            return self
+        mesh = Mesh((scale * (turn @ self.points + shift[:, None])).T, self.faces)
+        vars(mesh)["_facets"] = turn @ self.normals, scale**2 * self.areas
+        return mesh
 
     @property
     def normals(self) -> Array:
@@ -49,7 +60,7 @@ class Mesh:
     @cached_property
     def centres(self) -> Array:
         """(3, f)."""
-        return self.corners().mean(axis=0)
+        return np.hstack([self.corners(some).mean(axis=0) for some in chunks(len(self.faces))])
 
     def only(self, faces: Mask | Indices) -> "Mesh":
         """These faces, with the same vertices."""

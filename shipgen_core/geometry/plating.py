@@ -27,14 +27,11 @@ class Plating(Body):
         return self.deck
 
     @cached_property
-    def sections(self) -> Sections:
+    def _sections(self) -> Sections:
         return Sections(self.outside.mesh)
 
     def deck_above(self, draft: float) -> float:
-        return self.deck if draft < self.deck else self.sections.deck(above=draft)
-
-    def canoe_bottom(self, draft: float) -> float:
-        return self.sections.canoe_body(0.0, draft)
+        return self.deck if draft < self.deck else self._sections.deck(above=draft)
 
     @property
     def outside(self) -> Envelope:

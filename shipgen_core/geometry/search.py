@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import TooLarge
-from .arrays import Array, Indices
-from .cuts import CHUNK, spans, spans_in_chunks
+from .arrays import Array, Indices, chunks
+from .cuts import spans, spans_in_chunks
 from .mesh import Mesh
 
 MAX_PAIRS = 20_000_000
@@ -41,8 +41,8 @@ def overlapping(low: Array, high: Array, group: Indices) -> tuple[Indices, Indic
     pairs = np.zeros((2, 1), dtype=np.intp)
     for nodes in levels[-2::-1]:
         found = [pairs[:, :0]]
-        for first in range(0, pairs.shape[1], CHUNK):
-            children = 2 * pairs[:, None, first : first + CHUNK] + _CHILDREN
+        for some in chunks(pairs.shape[1]):
+            children = 2 * pairs[:, None, some] + _CHILDREN
             a, b = children.reshape(2, -1)
             one, other = nodes.take(a, axis=1), nodes.take(b, axis=1)
             kept = (np.maximum(one[:3] + other[4:7], other[:3] + one[4:7]) <= 0).all(axis=0)
@@ -86,8 +86,8 @@ def pierce(mesh: Mesh, origins: Array, direction: Array) -> Hits:
     starts = np.append(0, np.cumsum(np.bincount(row * columns + column, minlength=rows * columns)))
     grid = cells(points)
     found = []
-    for first in range(0, len(mesh.faces), CHUNK):
-        corners = mesh.faces[first : first + CHUNK].T
+    for some in chunks(len(mesh.faces)):
+        corners = mesh.faces[some].T
         corner_cells = grid.take(corners, axis=1)
         left, bottom = corner_cells.min(axis=1)
         right, top = corner_cells.max(axis=1)
@@ -103,5 +103,5 @@ def pierce(mesh: Mesh, origins: Array, direction: Array) -> Hits:
             hit = np.flatnonzero((weights > 0).all(axis=0) | (weights < 0).all(axis=0))
             weights = weights[:, hit]
             depth = (weights * points[2][around[:, hit]]).sum(axis=0) / weights.sum(axis=0)
-            found.append((line[hit], first + face[hit], depth - origins[2][line[hit]]))
+            found.append((line[hit], some.start + face[hit], depth - origins[2][line[hit]]))
     return Hits(*map(np.concatenate, zip(*found, strict=True)))

@@ -124,6 +124,10 @@ class Slices:
         """Each separate hull that reaches the top, with the y of its centre of volume."""
         return [(self, 0.0)]
 
+    def canoe_bottom(self) -> float:
+        """The height of the hull's own bottom, where a fin keel reaches below it."""
+        return 0.0
+
     def core(self) -> "Slices":
         """The symmetric part that is unbroken from the centre plane outwards."""
         return self

@@ -10,6 +10,7 @@ import numpy as np
 
 from .arrays import Array, Indices, clustered
 from .cuts import cut_faces, cut_segments, extremes, sense
+from .datum import canoe_bottom
 from .envelope import Envelope
 from .mesh import Mesh
 from .slices import LEVELS, Slices
@@ -34,6 +35,9 @@ class MeshSlices(Slices):
     def core(self) -> Slices:
         return Slices(self.edges, self.z, self.x, self.clear)
 
+    def canoe_bottom(self) -> float:
+        return canoe_bottom(0.0, self.z, self.y.max(axis=1))
+
     def scaled(self, factors: Array) -> Self:
         mesh = self.envelope.mesh
         envelope = replace(self.envelope, mesh=Mesh(mesh.vertices * factors, mesh.faces))
@@ -44,6 +48,8 @@ class MeshSlices(Slices):
 
     @cached_property
     def _hulls(self) -> list[tuple[Slices, float]]:
+        if self.dz @ self.clear.sum(axis=1) > (1 - _APPENDAGE) * self.dz @ self.y.sum(axis=1):
+            return [(self, 0.0)]
         draft, whole = self.edges[-1:], self.envelope
         wet = np.flatnonzero(whole.mesh.points[2][whole.mesh.faces.T].min(axis=0) < draft)
         lane = _lanes(whole.mesh.points[1][whole.mesh.faces[wet].T])

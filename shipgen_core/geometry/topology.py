@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, Indices, Mask, dot, sums_by
+from .arrays import Array, Indices, Mask, chunks, dot, sums_by
 from .mesh import Mesh
 
 _CELLS = 2**21 - 1  # along the mesh, within each of which vertices are one
@@ -41,9 +41,11 @@ def numbered(label: Indices) -> Indices:
 def merged(points: Array) -> tuple[Indices, Indices]:
     """For (3, n) points: one of each group that coincides, and each point's group."""
     low = points.min(axis=1, keepdims=True)
-    scale = _CELLS / (np.ptp(points, axis=1).max() or 1)
-    i, j, k = ((points - low) * scale + 0.5).astype(np.int64)
-    keys = (i << 42) + (j << 21) + k
+    scale = _CELLS / ((points.max(axis=1, keepdims=True) - low).max() or 1)
+    keys = np.empty(points.shape[1], dtype=np.int64)
+    for some in chunks(len(keys)):
+        i, j, k = ((points[:, some] - low) * scale + 0.5).astype(np.int64)
+        keys[some] = (k << 42) + (j << 21) + i
     order = keys.argsort()
     keys = keys[order]
     new = np.append(True, keys[1:] != keys[:-1])
@@ -57,7 +59,10 @@ def welded(mesh: Mesh) -> Mesh:
     kept, vertex = merged(mesh.points)
     a, b, c = corners = vertex[mesh.faces.T]
     whole = (a != b) & (b != c) & (c != a)
-    return Mesh(mesh.points.take(kept, axis=1).T, corners.compress(whole, axis=1).T)
+    return Mesh(
+        mesh.points.take(kept, axis=1).T,
+        (corners if whole.all() else corners.compress(whole, axis=1)).T,
+    )
 
 
 def half_edges(faces: Indices) -> tuple[Indices, Indices]:
@@ -67,7 +72,9 @@ def half_edges(faces: Indices) -> tuple[Indices, Indices]:
 
 def by_edge(start: Indices, end: Indices) -> tuple[Indices, Indices]:
     """An order that brings together the half-edges of each edge, and where each edge begins."""
-    keys = (np.minimum(start, end).astype(np.int64) << 32) + np.maximum(start, end)
+    keys = np.minimum(start, end).astype(np.int64, copy=False)
+    keys <<= 32
+    keys += np.maximum(start, end)
     order = keys.argsort()
     keys = keys[order]
     return order, np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
@@ -112,7 +119,9 @@ def patches(mesh: Mesh) -> Patches:
     one, other = order[paired], order[paired + 1]
     first, second = one % count, other % count
     clash = start[one] == start[other]
-    cosine = dot(mesh.normals.take(first, axis=1), mesh.normals.take(second, axis=1))
+    cosine = np.empty(len(first))
+    for some in chunks(len(first)):
+        cosine[some] = dot(*(mesh.normals.take(face[some], axis=1) for face in (first, second)))
     joined = np.where(clash, -cosine, cosine) > _FOLDED
     if clash.any():  # then each face is two nodes, as it is and turned over
         ends = first[joined], (second + count * clash)[joined]
@@ -122,5 +131,8 @@ def patches(mesh: Mesh) -> Patches:
         patch = numbered(np.minimum(as_is, turned))
     else:
         patch = numbered(components(count, first[joined], second[joined]))
-    inner = np.bincount(patch[first], patch[first] == patch[second], patch.max() + 1)
-    return Patches(mesh, patch, 2 * inner == 3 * np.bincount(patch))
+    sewn = np.zeros(3 * count, dtype=bool)
+    sewn[one] = sewn[other] = patch[first] == patch[second]
+    closed = np.ones(patch.max() + 1, dtype=bool)
+    closed[patch[np.flatnonzero(~sewn) % count]] = False
+    return Patches(mesh, patch, closed)

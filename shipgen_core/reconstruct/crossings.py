@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..errors import TooLarge
-from ..geometry.arrays import Array, Indices, Mask, cross, dot, norm, unit
-from ..geometry.cuts import CHUNK, from_lone_corner, spans_in_chunks
+from ..geometry.arrays import CHUNK, Array, Indices, Mask, cross, dot, norm, unit
+from ..geometry.cuts import from_lone_corner, spans_in_chunks
 from ..geometry.mesh import Mesh
 from ..geometry.search import MAX_PAIRS, overlapping
 from ..geometry.topology import Patches
@@ -113,8 +113,8 @@ def _covered(mesh: Mesh, pieces: Mesh, parent: Indices, face: Indices, other: In
     return covered
 
 
-def split_at_crossings(parts: Patches) -> tuple[Patches, Indices]:
-    """The pieces, and the face that each came from.
+def split_at_crossings(parts: Patches) -> tuple[Patches, Indices, Mask]:
+    """The pieces, the face that each came from, and whether that is near another patch.
 
     Of faces that lie flush, those of an open patch are kept, and then those of the largest.
     """
@@ -122,13 +122,16 @@ def split_at_crossings(parts: Patches) -> tuple[Patches, Indices]:
     reach = np.where(parts.closed, CONTACT, _T_JUNCTION)[parts.patch] * mesh.size
     corners = mesh.corners()
     one, other = overlapping(corners.min(axis=0) - reach, corners.max(axis=0) + reach, parts.patch)
-    if not len(one):
-        return parts, np.arange(len(mesh.faces))
+    near = np.zeros(len(mesh.faces), dtype=bool)
+    near[one] = near[other] = True
+    if not near.any():
+        return parts, np.arange(len(near)), near
     rank = np.lexsort([-parts.totals(mesh.areas), parts.closed]).argsort()[parts.patch]
     one, other = np.append(one, other), np.append(other, one)
-    chunks = np.array_split(np.array([one, other]), 1 + len(one) // CHUNK, axis=1)
-    found = [_cuts(mesh, a, b, reach[b], rank[a] > rank[b]) for a, b in chunks]
+    batches = np.array_split(np.array([one, other]), 1 + len(one) // CHUNK, axis=1)
+    found = [_cuts(mesh, a, b, reach[b], rank[a] > rank[b]) for a, b in batches]
     cut, segments, under = (np.concatenate(each, axis=-1) for each in zip(*found, strict=True))
     pieces, parent = _split(mesh, cut, segments)
     covered = _covered(mesh, pieces, parent, one[under], other[under])
-    return Patches(pieces, parts.patch[parent], parts.closed).only(~covered), parent[~covered]
+    uncovered = Patches(pieces, parts.patch[parent], parts.closed).only(~covered)
+    return uncovered, parent[~covered], near[parent[~covered]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.mesh import Mesh
-from ..geometry.topology import by_edge, half_edges, welded
+from ..geometry.topology import by_edge, half_edges
 from .symmetry import Chords
 
 _STRAY = 0.05  # of the breadth: how far a cut may stray over the centre plane
@@ -24,7 +24,6 @@ class Cut:
 
 def open_cut(mesh: Mesh, rays: Chords) -> Cut | None:
     """A side along which the plating has a free edge from end to end."""
-    mesh = welded(mesh)
     x, y, _ = rays.frame @ mesh.points
     start, end = half_edges(mesh.faces)
     order, begins = by_edge(start, end)

@@ -1,14 +1,10 @@
 """A hull from its faces: squared, closed, and set on its keel line."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import NeedsFit, ShipGenError, TooLarge, UnsettledBow, UnsettledUp
-from ..geometry.arrays import Array
 from ..geometry.datum import Sections
-from ..geometry.envelope import Envelope
 from ..geometry.hull import Hull, Source
 from ..geometry.mesh import Mesh
 from ..geometry.plating import Plating
@@ -27,7 +23,7 @@ _ONE_SIDED = 0.02  # of the profile: more than this is made good from the other 
 
 
 def _checked(vertices: ArrayLike, faces: ArrayLike) -> Mesh:
-    """Triangles with only the vertices that they use."""
+    """Welded triangles, with only the vertices that they use."""
     points, corners = np.asarray(vertices, dtype=float), np.asarray(faces)
     if not corners.size:
         raise NeedsFit("it holds no faces", "`shipgen fit` makes a hull from a point cloud")
@@ -40,10 +36,11 @@ def _checked(vertices: ArrayLike, faces: ArrayLike) -> Mesh:
     if corners.shape[1] == 4:
         corners = split(corners)
     mesh = Mesh(points, corners.astype(np.intp, copy=False)).compacted()
-    if not np.abs(mesh.points).max() < 1e15:
+    if not np.abs([mesh.points.min(), mesh.points.max()]).max() < 1e15:
         raise ShipGenError("some of its coordinates are NaN or infinite")
-    spread = np.linalg.eigvalsh(np.cov(mesh.points))
-    if not spread[0] > _FLATTEST**2 * spread[2] or not mesh.areas.any():
+    mesh = welded(mesh).compacted()
+    spread = np.linalg.eigvalsh(np.cov(mesh.points)) if mesh.areas.any() else np.zeros(3)
+    if not spread[0] > _FLATTEST**2 * spread[2]:
         raise ShipGenError("it is a flat sheet, which encloses no volume")
     return mesh
 
@@ -58,7 +55,7 @@ def _without_planes(mesh: Mesh) -> Mesh:
             beyond = np.ptp(mesh.points[others].compress(~on_plane, axis=1), axis=1)
             if (beyond > 0.995 * size[others]).any():
                 continue
-            parts = patches(welded(mesh))
+            parts = patches(mesh)
             flat = np.abs(parts.mesh.corners()[:, axis] - level).max(axis=0) < 1e-6 * mesh.size
             hull = parts.mesh.only(~flat).compacted()
             sheet = (parts.totals(~flat) == 0)[parts.patch]
@@ -70,20 +67,12 @@ def _without_planes(mesh: Mesh) -> Mesh:
 def _both_sides(mesh: Mesh, frame: Frame) -> Mesh:
     """With the mirror image of a half, or of plating that has a hole opposite it."""
     if frame.half:
-        return mesh + mesh.mirrored()
+        return welded(mesh + mesh.mirrored())
     if frame.one_sided > _ONE_SIDED:
         hits = pierce(mesh, mesh.centres, np.array([0.0, 1.0, 0.0]))
         alone = np.bincount(hits.line, minlength=len(mesh.faces)) == 1
-        return mesh + mesh.only(alone & (np.abs(mesh.normals[1]) > 0.05)).mirrored()
+        return welded(mesh + mesh.only(alone & (np.abs(mesh.normals[1]) > 0.05)).mirrored())
     return mesh
-
-
-def _moved(envelope: Envelope, signs: Array, rise: float) -> Envelope:
-    def move(points: Array) -> Array:
-        return points * signs[:, None] + [[0], [0], [rise]]
-
-    mesh = Mesh(move(envelope.mesh.points).T, envelope.mesh.faces)
-    return replace(envelope, mesh=mesh, gunwale=move(envelope.gunwale))
 
 
 def _notes(frame: Frame) -> tuple[Note, ...]:
@@ -103,11 +92,11 @@ def hull_from_mesh(
     """`declared` is the unit that the mesh's file names, if it names one."""
     mesh = _without_planes(_checked(vertices, faces))
     frame = find_frame(mesh, reading, usual_up)
-    points = frame.axes @ mesh.points - [[0], [frame.centre], [0]]
-    length, breadth, _ = np.ptp(points, axis=1)
+    length, breadth = np.ptp(frame.axes[:2] @ mesh.points, axis=1)
     units = settled_units(reading, declared, length, breadth * (1 + frame.half))
     metres = UNITS[units] * reading.scale
-    envelope = envelope_of(_both_sides(Mesh((metres * points).T, mesh.faces), frame))
+    mesh = mesh.moved(frame.axes, np.array([0, -frame.centre, 0]), metres)
+    envelope = envelope_of(_both_sides(mesh, frame))
 
     up = direction_name(frame.axes[2])
     if not reading.up and upside_down(envelope):
@@ -118,7 +107,7 @@ def hull_from_mesh(
     way = (
         1
         if reading.bow
-        else heading(envelope, keel, sections.canoe_body(keel, 0.25 * keel + 0.75 * deck), deck)
+        else heading(envelope, keel, sections.canoe_bottom(keel, 0.25 * keel + 0.75 * deck), deck)
     )
     if way is None:
         axis = direction_name(frame.axes[0])[1]
@@ -140,7 +129,7 @@ def hull_from_mesh(
         half=frame.half,
     )
     return Hull(
-        Plating(_moved(envelope, signs, -keel), deck - keel),
+        Plating(envelope.moved(np.diag(signs), np.array([0, 0, -keel])), deck - keel),
         source=source,
         placement=placement,
         units_assumed=not (reading.units or declared),

@@ -29,8 +29,8 @@ _LINES = np.column_stack(
 
 
 def _volumes(mesh: Mesh, part: Indices) -> Array:
-    """Of each numbered part, if it is closed."""
-    corner = mesh.points.take(mesh.faces[:, 0], axis=1) - mesh.points[:, :1]
+    """Of each numbered part if it is closed, and else of its cone from the mesh's middle."""
+    corner = mesh.points.take(mesh.faces[:, 0], axis=1) - mesh.points.mean(axis=1, keepdims=True)
     return sums_by(part, dot(corner, mesh.normals) * mesh.areas / 3)
 
 
@@ -95,14 +95,14 @@ def outwards(mesh: Mesh) -> tuple[Patches, Mask]:
     plates with the sea on both sides, such as bilge keels.
     """
     parts = patches(mesh)
-    if not parts.closed.all():
+    if not parts.closed.all() and len(parts.closed) > 1:
         if solids := _as_solids(mesh, parts):
             return solids, ~solids.closed
         if not (distinct := _distinct(mesh)).all():
             parts = patches(mesh.only(distinct))
     inward = _volumes(parts.mesh, parts.patch) < 0
     hidden = plate = np.zeros_like(inward)
-    if not parts.closed.all():
+    if not parts.closed.all() and len(parts.closed) > 1:
         sea, sky = _escapes(parts)
         front, back = sea + _SKY * sky
         inward = np.where(parts.closed, inward, back > front)

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..geometry.arrays import Array, Mask, norm, sums_by
+from ..geometry.arrays import Array, Indices, Mask, norm, sums_by
+from ..geometry.cuts import extremes
 from ..geometry.envelope import Envelope
 from ..geometry.mesh import Mesh
 from ..geometry.search import pierce
-from ..geometry.topology import Patches, welded
+from ..geometry.topology import Patches, components, half_edges, numbered, welded
 from .closing import closed
 from .crossings import split_at_crossings
 from .outwards import CONTACT, outwards
@@ -17,29 +18,47 @@ from .wells import bulwarks, dry_faces
 _ATHWARTSHIPS = np.array([0.0123, 1.0, 0.0371])  # off the axes, to run along no edge
 
 
-def winding(solids: Mesh, points: Array) -> Array:
-    """How many closed, outward bodies enclose each of (3, n) points."""
+def _winding_beside(solids: Mesh, mesh: Mesh, faces: Indices, side: int) -> Array:
+    """How many of the solids enclose a point just outside (1) or inside (-1) each of some faces."""
+    points = mesh.corners(faces).mean(axis=0) + side * CONTACT * mesh.size * mesh.normals[:, faces]
     hits = pierce(solids, points, _ATHWARTSHIPS)
     leaving = np.sign(_ATHWARTSHIPS @ solids.normals[:, hits.face]) * (hits.distance > 0)
     return sums_by(hits.line, leaving, points.shape[1])
 
 
+def _representatives(mesh: Mesh, near: Mask) -> Indices:
+    """For each face, one that is wet just if it is. Only those `near` another patch can differ
+    from their neighbours.
+    """
+    face = np.arange(len(near))
+    far = face[~near]
+    region = components(len(mesh.vertices), *half_edges(mesh.faces[far]))[mesh.faces[far, 0]]
+    greatest = extremes(region, mesh.areas[far], len(mesh.vertices))[1]
+    largest = mesh.areas[far] == greatest[region]
+    chosen = np.zeros(len(mesh.vertices), dtype=np.intp)
+    chosen[region[largest]] = far[largest]
+    face[far] = chosen[region]
+    return face
+
+
 def _union(parts: Patches, plate: Mask) -> tuple[Mesh, Mesh]:
     """The pieces with open water just outside them: of the bodies, and of the plates."""
-    pieces, parent = split_at_crossings(parts)
+    pieces, parent, near = split_at_crossings(parts)
     mesh = pieces.mesh
     thin = plate[pieces.patch] | bulwarks(pieces, plate)
     solids = parts.mesh.only(parts.closed[parts.patch])
     if (sheets := ~pieces.closed[pieces.patch] & ~thin).any():
         solids += closed(welded(mesh.only(sheets)), strict=False).mesh
-    outward = CONTACT * mesh.size * mesh.normals
-    wet = winding(solids, mesh.centres + outward) < 1
+    # Any face may pass through the cap of an open patch.
+    representative = _representatives(mesh, near | sheets.any())
+    asked = np.flatnonzero(np.bincount(representative))
+    wet = (_winding_beside(solids, mesh, asked, 1) < 1)[numbered(representative)]
     # A flat sheet that has no body behind it either, such as a level fin, is a plate too.
     areas = pieces.totals(mesh.areas * wet)
     flat = norm(pieces.totals(mesh.areas * wet * mesh.normals)) > 0.999 * areas
     flat &= np.bincount(parts.patch, minlength=len(flat)) > 1
     if len(tried := np.flatnonzero(sheets & wet & flat[pieces.patch])):
-        hollow = winding(solids, mesh.centres[:, tried] - outward[:, tried]) < 1
+        hollow = _winding_beside(solids, mesh, tried, -1) < 1
         free = sums_by(pieces.patch[tried], mesh.areas[tried] * hollow, len(areas)) > 0.9 * areas
         thin |= free[pieces.patch]
     # A face that lost none of its pieces is kept in one.
@@ -58,8 +77,8 @@ def _with_plates(envelope: Envelope, plates: Mesh) -> Envelope:
 
 
 def envelope_of(mesh: Mesh) -> Envelope:
-    """For a mesh that stands upright in the usual axes."""
-    parts, plate = outwards(welded(mesh))
+    """For a welded mesh that stands upright in the usual axes."""
+    parts, plate = outwards(mesh)
     if len(parts.closed) > 1:
         skin, plates = _union(parts, plate)
         envelope = closed(skin)

@@ -67,11 +67,12 @@ class _Relief:
 def _pits(mesh: Mesh) -> Indices:
     """Vertices of upward faces that have no lower neighbour, low enough to be under water."""
     z = mesh.points[2] - mesh.points[2].min()
-    heights = z[mesh.faces.T]
-    floors = mesh.faces[(mesh.normals[2] > 0.1) & (heights.min(axis=0) < _DECK * z.max())]
-    drains = np.zeros(len(z), dtype=bool)
-    drains[mesh.faces.T[heights > heights.min(axis=0) + 1e-7 * mesh.size]] = True
-    pits = np.unique(floors[~drains[floors]])
+    pit = np.zeros(len(z), dtype=bool)
+    pit[mesh.faces[mesh.normals[2] > 0.1]] = True
+    pit &= z < _DECK * z.max()
+    corners = mesh.faces[pit[mesh.faces.T].any(axis=0)].T
+    pit[corners[z[corners] > z[corners].min(axis=0) + 1e-7 * mesh.size]] = False
+    pits = np.flatnonzero(pit)
     return pits[z[pits].argsort()]
 
 

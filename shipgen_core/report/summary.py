@@ -105,7 +105,7 @@ def floating(stability: Stability) -> str:
     if stability.limiting_kg is None:
         limit = "No KG meets all the criteria."
     else:
-        limit = f"The limiting KG, up to which it meets the criteria, is {figure(stability.limiting_kg)} m."
+        limit = f"Its limiting KG, by the criteria, is {figure(stability.limiting_kg)} m."
     assumed = " Its KG is only assumed, so there is no verdict." * (
         stability.criteria[0].met is None
     )
