@@ -61,7 +61,7 @@ def test_the_keel_line_does_not_jump_with_trim(frigate):
         shipgen.shape_from(turned(vertices - [50, 0, 0], [0, trim, 0]), faces).source.keel
         for trim in trims
     ]
-    assert keels == approx(-20 * np.abs(np.radians(trims)), abs=0.02)
+    assert np.abs(np.diff(keels)).max() < 0.1 and keels[4:9] == approx([0] * 5, abs=0.005)
 
 
 @settings(max_examples=12)
@@ -163,7 +163,8 @@ def test_ends_that_differ_but_do_not_show_the_bow():
 
 
 def test_the_way_up_is_found_or_asked():
-    for solid in (vee(), pontoon()):
+    barge = pontoon() - pontoon(39, 9.7, 5, 3).translate([0.15, 0, 0])
+    for solid in (vee(), pontoon(), barge, vee() + box((5, 5.2), (-0.1, 0.1), (1, 16))):
         vertices, faces = arrays(solid)
         assert measure(turned(vertices, [-90, 0, 0]), faces, draft=1).source.up == "+y"
     vertices, faces = arrays(vee())

@@ -9,6 +9,7 @@ from .mesh import Mesh
 
 _STATIONS = np.linspace(0.1, 0.9, 33)  # of the length
 _AMIDSHIPS = slice(8, 25)  # the middle 40%
+_LEVEL = (0.2, 0.6)  # degrees of slope up to which a keel is level, and from which it has drag
 _BUTTOCKS = 128
 _OUTBOARD = 0.8  # of the deck's half-breadth, from where its edge is sought
 _CAMBER = 0.02  # of the beam
@@ -31,22 +32,26 @@ class Sections:
             raise ShipGenError("it has no surface amidships, so it is not one hull")
 
     def keel(self) -> float:
-        """The lowest point, less whatever hangs below the keel's line at either end.
+        """The lowest point, less a dome, rudder or propeller that hangs below the keel's line.
 
-        That is a dome, a rudder or a propeller. The result varies continuously with the shape.
+        A straight keel that is nearly level is taken amidships. Neither rule makes it jump.
         """
         x, _, z = self._points
         stations, bottom = self._stations[_AMIDSHIPS], self._bottom[_AMIDSHIPS]
-        if not np.isfinite(bottom[[0, len(bottom) // 2, -1]]).all():
-            return float(z.min())
+        lowest = z.argmin()
+        if not np.isfinite(bottom).all():
+            return float(z[lowest])
         middle = len(bottom) // 2
-        end = np.where(x[lowest := z.argmin()] < stations[middle], 0, -1)
+        end = 0 if x[lowest] < stations[middle] else -1
         slope = (bottom[end] - bottom[middle]) / (stations[end] - stations[middle])
         hanging = bottom[end] + slope * (x[lowest] - stations[end]) - z[lowest]
-        if stations[0] <= x[lowest] <= stations[-1]:
-            return float(z[lowest])
-        between = z[(x > stations[0]) & (x < stations[-1])].min(initial=bottom.min())
-        return float(min(between, z[lowest] + 3 * max(hanging, 0)))
+        between = z[(x >= stations[0]) & (x <= stations[-1])].min(initial=bottom.min())
+        keel = min(between, z[lowest] + 3 * max(hanging, 0))
+
+        crook = np.abs(bottom - np.linspace(bottom[0], bottom[-1], len(bottom))).max()
+        straight = crook < 0.1 * abs(bottom[-1] - bottom[0])
+        level = np.interp(np.degrees(abs(slope)), _LEVEL, [1, 0])
+        return float(keel + straight * level * (bottom[middle] - keel))
 
     def _tops(self) -> tuple[Array, Array]:
         """(stations, buttocks): the height of the top where it lies flat, else NaN; and y."""

@@ -11,6 +11,7 @@ _LOW, _HIGH, _AFLOAT = slice(0, 2), slice(3, None), slice(0, 4)
 _TIP = np.array([0.002, 0.008])  # of the length, from a waterline's end
 _END = np.array([0.02, 0.04, 0.07, 0.1, 0.15])
 _ALIKE = 0.02
+_DEEPEST_FIN = 0.6  # of the length
 
 
 def _breadths(level: np.ndarray, waterlines: Array, starts: Array, distances: Array) -> Array:
@@ -75,13 +76,17 @@ def heading(envelope: Envelope, keel: float, bottom: float, deck: float) -> int 
     return 1 if aloft > 0.02 and below < aloft + 0.15 else None
 
 
-def upside_down(envelope: Envelope) -> bool:
-    """Whether it is open below, or its slopes mostly face up, as a bilge and flare never do."""
+def upside_down(envelope: Envelope, keel: float, bottom: float) -> bool:
+    """Whether it is open below, a mast hangs under its `bottom`, or its slopes mostly face up,
+    as a bilge and flare never do.
+    """
     mesh = envelope.mesh
+    if bottom - keel > _DEEPEST_FIN * np.ptp(mesh.points[0]):
+        return True
     plan = mesh.normals[2] * mesh.areas
     if plan @ (envelope.plating == 0) < 0.5 * plan[plan < 0].sum():
         return True
-    sloping = (np.abs(mesh.normals[2]) > 0.35) & (np.abs(mesh.normals[2]) < 0.95)
+    sloping = (np.abs(mesh.normals[2]) > 0.35) & (np.abs(mesh.normals[2]) < 0.985)
     areas = mesh.areas * envelope.plating * sloping
     up, down = areas[plan > 0].sum(), areas[plan < 0].sum()
     return bool(up > 2.5 * down and up > 0.03 * mesh.areas.sum())

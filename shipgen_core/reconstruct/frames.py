@@ -14,7 +14,7 @@ from .symmetry import Chords, chords, squared
 
 _ASKEW = np.radians(15)  # the most that is put right, about the length
 _ON_END = 2.0  # a body this many times as tall as it is long stands on its end
-_MOSTLY, _PLAINLY, _WHOLLY = 0.6, 0.85, 0.97  # symmetric
+_MOSTLY, _PLAINLY = 0.6, 0.85  # symmetric
 _PLAINLY_FLAT = 0.2  # of an area, that lies at one angle
 _NO_UP = "its shape does not show which way is up"
 
@@ -75,8 +75,8 @@ def _turned(mesh: Mesh, axes: Array, towards: int) -> Array:
 
 def _on_its_side(rays: Chords) -> bool:
     """Whether it is flat on both sides, and comes to a point in a profile that is symmetric."""
-    flat = np.ptp(rays.ends, axis=1).max() < 1e-3 * rays.breadth
-    if not flat:
+    offsets = np.abs(rays.ends - np.median(rays.ends, axis=1, keepdims=True))
+    if (offsets.max(axis=0) < 1e-3 * rays.breadth).mean() < 0.9:
         return False
     z = rays.z - 0.5 * (rays.z.min() + rays.z.max())
     tips = rays.x < np.quantile(rays.x, 0.03), rays.x > np.quantile(rays.x, 0.97)
@@ -121,6 +121,7 @@ def _cut(mesh: Mesh, trials: list[Chords], reading: Reading) -> Cut | None:
     if reading.half is False or not trials:
         return None
     cuts = [cut for rays in trials if (cut := open_cut(mesh, rays))]
+    cuts.sort(key=lambda cut: (cut.y != 0, cut.rays.single.mean() < 0.4))
     # With no deck either, it is open two ways; but a hull is fuller in profile than in plan.
     if cuts[1:] and cuts[0].y and cuts[0].rays.fullness < cuts[1].rays.fullness - 0.1:
         raise UnsettledUp(_NO_UP, "set --up")
@@ -146,8 +147,15 @@ def find_frame(mesh: Mesh, reading: Reading, usual_up: str) -> Frame:
     names = [reading.up] if reading.up else dict.fromkeys([usual_up, *"zyx"])
     ups = [direction(name) for name in names if name[-1] != (reading.bow or " ")[-1]]
     found = (_mirrored(mesh, up, reading, _PLAINLY if n else _MOSTLY) for n, up in enumerate(ups))
-    whole = None if reading.half else next(filter(None, found), None)
-    if whole and whole.frame[2] @ ups[0] > 0.5 and whole.symmetry > _WHOLLY + whole.single.mean():
+    whole = None
+    for rays in filter(None, () if reading.half else found):
+        # A flat deck over a flat bottom is mostly symmetric, so a perfect match overrules it.
+        if rays.wholly_symmetric:
+            whole = rays
+            break
+        whole = whole or rays
+    usual = whole and whole.frame[2] @ ups[0] > 0.5
+    if whole and usual and whole.wholly_symmetric and whole.single.mean() < 0.03:
         return _whole(mesh, whole)
 
     trials = [chords(mesh, _frame(next(_headings(mesh, up, reading)), up)) for up in ups]

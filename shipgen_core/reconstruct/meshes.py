@@ -98,17 +98,14 @@ def hull_from_mesh(
     mesh = mesh.moved(frame.axes, np.array([0, -frame.centre, 0]), metres)
     envelope = envelope_of(_both_sides(mesh, frame))
 
-    up = direction_name(frame.axes[2])
-    if not reading.up and upside_down(envelope):
-        raise UnsettledUp(f"it seems upside down with {up} up", f"set --up to {up} or -{up[1]}")
     sections = Sections(envelope.mesh)
     keel = sections.keel()
     deck = sections.deck(above=keel)
-    way = (
-        1
-        if reading.bow
-        else heading(envelope, keel, sections.canoe_bottom(keel, 0.25 * keel + 0.75 * deck), deck)
-    )
+    bottom = sections.canoe_bottom(keel, deck)
+    up = direction_name(frame.axes[2])
+    if not reading.up and upside_down(envelope, keel, bottom):
+        raise UnsettledUp(f"it seems upside down with {up} up", f"set --up to {up} or -{up[1]}")
+    way = 1 if reading.bow else heading(envelope, keel, bottom, deck)
     if way is None:
         axis = direction_name(frame.axes[0])[1]
         raise UnsettledBow(

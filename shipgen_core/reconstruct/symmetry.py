@@ -12,6 +12,7 @@ from ..geometry.search import pierce
 
 _RAYS = 300
 _STEPS = 12
+_NO_YAW, _NO_HEEL = 3e-4, 2e-3  # radians: the noise of a mesh whose sides were faceted differently
 _ON_PLANE = 0.01  # of the breadth
 
 
@@ -26,6 +27,7 @@ class Chords:
     normals: Array  # (2, 3, n) in the frame
     single: Mask  # the ray meets one surface only
     breadth: float
+    middle: float  # the y halfway across the mesh
     fullness: float  # the share of its rectangle that the profile fills
 
     @property
@@ -44,6 +46,10 @@ class Chords:
             return 0.0
         offsets = np.abs(self.middles[~self.single] - self.centre)
         return float(np.mean(offsets < _ON_PLANE * self.breadth))
+
+    @property
+    def wholly_symmetric(self) -> bool:
+        return self.symmetry > 0.97 and abs(self.centre - self.middle) < _ON_PLANE * self.breadth
 
     def spread(self, places: Array) -> float:
         """The standard deviation of x or z over the volume, in which a mast has little part."""
@@ -69,10 +75,12 @@ def chords(mesh: Mesh, frame: Array) -> Chords | None:
     x, y, z = frame @ origins[:, met]
     ends = y + np.array([low, high])[:, met]
     normals = frame @ mesh.normals[:, outer[:, met]].swapaxes(0, 1)
-    length, breadth, height = np.ptp(frame @ mesh.points, axis=1).tolist()
+    points = frame @ mesh.points
+    length, breadth, height = np.ptp(points, axis=1).tolist()
+    middle = float(points[1].min() + breadth / 2)
     profile = seen[-1] * np.mean(1 / np.bincount(hits.line, minlength=_RAYS)[met])
     single = ends[1] - ends[0] < 1e-3 * breadth
-    return Chords(frame, x, z, ends, normals, single, breadth, profile / (length * height))
+    return Chords(frame, x, z, ends, normals, single, breadth, middle, profile / (length * height))
 
 
 def _misalignment(rays: Chords) -> tuple[float, float] | None:
@@ -98,16 +106,18 @@ def _misalignment(rays: Chords) -> tuple[float, float] | None:
 
 def squared(mesh: Mesh, rays: Chords, roll: bool) -> Chords:
     """The rays in the nearest frame that is square to a mirror plane, perhaps by a `roll`."""
+    usual_up = rays.frame[2]
     for _ in range(_STEPS):
         if (slopes := _misalignment(rays)) is None:
             break
         yaw, heel = np.clip([slopes[0], slopes[1] * roll], -0.15, 0.15)
-        # Less is the noise of a mesh whose sides were faceted differently.
-        if abs(yaw) < 3e-4 and abs(heel) < 2e-3:
+        if abs(yaw) < _NO_YAW and abs(heel) < _NO_HEEL:
             break
         forward, port, up = rays.frame
-        port = unit(port - yaw * forward - heel * up * (abs(heel) > 2e-3))
-        forward = unit(cross(port, up))
+        port = port - yaw * forward - heel * up
+        lean = port @ usual_up
+        port = unit(port - lean * usual_up * (abs(lean) < _NO_HEEL))
+        forward = unit(cross(port, usual_up))
         if (turned := chords(mesh, np.array([forward, port, cross(forward, port)]))) is None:
             break
         rays = turned
