@@ -19,10 +19,13 @@ from trimesh.intersections import slice_faces_plane
 
 import shipgen_core as shipgen
 from shipgen_core.analysis.condition import Condition
-from shipgen_core.analysis.evaluation import evaluate_slices, with_curves
-from shipgen_core.analysis.hydrostatics import hydrostatics
+from shipgen_core.analysis.evaluation import with_curves
+from shipgen_core.analysis.hydrostatics import clipped
 from shipgen_core.files.meshes import read_mesh
+from shipgen_core.geometry.mesh import Mesh
+from shipgen_core.geometry.topology import welded
 from shipgen_core.learn.train.dataset import draw
+from shipgen_core.reconstruct.watertight import envelope_of
 
 HULL = shipgen.generate(1, seed=1, **shipgen.preset("container-ship")).parameters[0]
 
@@ -40,55 +43,43 @@ def by_trimesh(solid, draft):
 def peers(folder):
     mesh, draft, speeds = shipgen.mesh(HULL, 10_000), 11.0, np.linspace(5, 13, 20)
     shipgen.export(folder / "hull.stl", HULL, quads=10_000)
-    solid, vessel = (
-        trimesh.load(folder / "hull.stl"),
-        navaltoolbox.Vessel(navaltoolbox.Hull(str(folder / "hull.stl"))),
-    )
-    shape = shipgen.shape_from(mesh.vertices, mesh.faces)
-    slices, calculator = shape.slices(), navaltoolbox.HydrostaticsCalculator(vessel, 1025.0)
+    solid = trimesh.load(folder / "hull.stl")
+    vessel = navaltoolbox.Vessel(navaltoolbox.Hull(str(folder / "hull.stl")))
+    calculator = navaltoolbox.HydrostaticsCalculator(vessel, 1025.0)
     theirs = {
         "navaltoolbox": best(lambda: calculator.from_draft(draft), 7),
         "trimesh": best(lambda: by_trimesh(solid, draft), 7),
     }
-    drafts = np.linspace(2, 18, 10)
+
+    def outside():
+        return envelope_of(welded(Mesh(mesh.vertices, mesh.faces)))
+
+    def whole():
+        hull = shipgen.shape_from(mesh.vertices, mesh.faces)
+        return shipgen.evaluate(hull, draft=draft, speeds=speeds)[0]
+
+    envelope, one, ten = outside(), np.array([draft]), np.linspace(2, 18, 10)
     for peer, seconds in theirs.items():
         show(
-            "hydrostatics, once sliced",
-            best(lambda: hydrostatics(slices.below(draft)), 7),
+            "a first draft, from bare faces",
+            best(lambda: clipped(outside(), one), 7),
             peer,
             seconds,
         )
+        show("a further draft", best(lambda: clipped(envelope, one), 7), peer, seconds)
         show(
-            "hydrostatics, with slicing",
-            best(lambda: hydrostatics(shape.slices(draft).below(draft)), 7),
+            "ten drafts, from bare faces",
+            best(lambda: clipped(outside(), ten), 7),
             peer,
-            seconds,
+            10 * seconds,
         )
-        table = best(
-            lambda: [hydrostatics(s.below(t)) for s in [shape.slices()] for t in drafts], 7
-        )
-        show("ten drafts, with slicing", table, peer, 10 * seconds)
-    whole = best(
-        lambda: shipgen.evaluate(
-            shipgen.shape_from(mesh.vertices, mesh.faces), draft=draft, speeds=speeds
-        ),
-        7,
-    )
-    show(
-        "axes, hydrostatics and 20 speeds",
-        whole,
-        "navaltoolbox's hydrostatics",
-        theirs["navaltoolbox"],
-    )
-    e = evaluate_slices(slices, draft, shape.depth, Condition())
+    show("axes, hydrostatics and 20 speeds", best(whole, 7), "navaltoolbox", theirs["navaltoolbox"])
+
+    hull, e = shipgen.shape_from(mesh.vertices, mesh.faces), whole()
     stability, heels = navaltoolbox.StabilityCalculator(vessel, 1025.0), list(range(0, 91, 5))
     levers = best(lambda: stability.gz_curve(1025 * e.volume, (e.lcb, 0, e.kg), heels))
-    show(
-        "GZ curve and table, with slicing",
-        best(lambda: with_curves(e, shape.slices(draft), Condition())),
-        "navaltoolbox's GZ",
-        levers,
-    )
+    ours = best(lambda: with_curves(e, hull, Condition()))
+    show("GZ curve and table, with slicing", ours, "navaltoolbox's GZ", levers)
 
 
 def own_meshes():
@@ -100,7 +91,7 @@ def own_meshes():
     for hull, exact in zip(hulls, shipgen.evaluate(hulls, speeds=speeds), strict=True):
         mesh = shipgen.mesh(hull)
         (e,) = shipgen.evaluate(
-            shipgen.shape_from(mesh.vertices, mesh.faces), draft=exact.draft, speeds=speeds
+            shipgen.shape_from(mesh.vertices, mesh.faces, bow="x"), draft=exact.draft, speeds=speeds
         )
         waves = [a.wave / b.wave - 1 for a, b in zip(e.resistance, exact.resistance, strict=True)]
         rows.append([100 * abs(e.volume / exact.volume - 1), 100 * np.abs(waves).max()])
@@ -123,8 +114,8 @@ def fits(folder):
         length = np.ptp(mesh.vertices[:, 0])
         points = mesh.sample(2500, rng) + rng.normal(0, 5e-4 * length, (2500, 3))
         result, seconds = (
-            shipgen.fit(points),
-            best(lambda p=points: shipgen.fit(p, parameters=False), 1),
+            shipgen.fit(points, bow="x"),
+            best(lambda p=points: shipgen.fit(p, parameters=False, bow="x"), 1),
         )
         fitted = shipgen.mesh(result.surface)
         ours, truth = (

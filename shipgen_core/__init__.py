@@ -12,7 +12,7 @@ _MODULES = {
     "design.fitting": "Fit",
     "design.fleet": "Fleet",
     "design.request": "Request",
-    "errors": "ShipGenError",
+    "errors": "ShipGenError Unsettled",
     "files.briefs": "preset read_brief",
     "files.fits": "fit save_fit",
     "files.geometry": "export",
@@ -26,8 +26,7 @@ _MODULES = {
     "analysis.evaluation": "Evaluation evaluate",
     "analysis.objectives": "objectives",
     "analysis.water": "KNOT",
-    "forms.hulls": "cage mesh nurbs point_cloud quad_mesh",
-    "forms.shipd.offsets": "offsets",
+    "forms.hulls": "cage mesh nurbs offsets point_cloud quad_mesh",
     "geometry.hull": "Hull Shape",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}

@@ -15,7 +15,3 @@ class ResistanceNote(Note):
 
 class StabilityNote(Note):
     pass
-
-
-class BowNote(Note):
-    """The bow was guessed."""

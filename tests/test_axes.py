@@ -201,5 +201,7 @@ def test_very_small_drafts_give_figures_or_a_reason(ship, share):
             except ShipGenError as error:
                 assert "too small" in str(error) and share < 1e-2
             else:
-                assert np.isfinite([e.km, e.resistance[0].total, *e.stability.gz]).all()
+                assert np.isfinite(
+                    [e.km, e.resistance[0].total, *(e.stability.gz if e.stability else ())]
+                ).all()
                 assert e.volume > 0

@@ -8,7 +8,6 @@ from shipgen_core.errors import (
     UnsettledUnits,
     UnsettledUp,
 )
-from shipgen_core.notes import BowNote
 
 FAULTS = (ShipGenError, OSError)  # what a user can put right
 EDITED = "it has been edited by hand, and reshaping it would discard those edits"
@@ -28,8 +27,6 @@ def sentence(message: object) -> str:
     if isinstance(message, ShipGenError):
         advice = (words for kind, words in _ADVICE.items() if isinstance(message, kind))
         text = message.advising(next(advice, ""))
-    elif isinstance(message, BowNote):
-        text = "the ends are much alike, so check which was taken for the bow"
     else:
         text = str(message)
     return text[:1].upper() + text[1:]

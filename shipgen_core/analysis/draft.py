@@ -6,7 +6,8 @@ from .condition import Condition
 from .hydrostatics import draft_for, volume
 from .water import WATERS
 
-_LEAST = 1e-4  # of the depth
+_LEAST = 1e-7  # of the depth
+LEAST_ON_FACES = 1e-4  # for a clip, since files hold faces in single precision
 _UNLIKELY = 0.02  # of the depth: a lesser draft suggests that the hull is in other units
 _ROUNDING = 1e-6
 
@@ -51,6 +52,6 @@ def level_draft(hull: Hull, condition: Condition) -> float:
             f"read in metres, it is {hull.body.length:.4g} m long and draws only {draft:.3g} m",
             "set --units, such as mm, or m if that is so",
         )
-    if draft < _LEAST * hull.depth:
+    if draft < (LEAST_ON_FACES if hull.body.outside else _LEAST) * hull.depth:
         raise ShipGenError(f"a draft of {draft:g} m is too small to measure on a hull this deep")
     return min(draft, highest)

@@ -13,7 +13,7 @@ from ..geometry.hull import Hull, Source
 from ..geometry.slices import Slices
 from ..notes import Note, StabilityNote, WettedAreaNote
 from .condition import DEFAULT_FROUDE_NUMBERS, DEFAULT_KG, Condition
-from .draft import level_draft
+from .draft import LEAST_ON_FACES, level_draft
 from .hydrostatics import Hydrostatics, hydrostatic_table
 from .maxbox import Box, max_box
 from .resistance.powering import Resistance, powering
@@ -98,6 +98,9 @@ def with_curves(
     e: Evaluation, hull: Hull, condition: Condition, slices: Slices | None = None
 ) -> Evaluation:
     """Add the hydrostatic table, the sectional areas and the stability of the same hull."""
+    if e.draft < LEAST_ON_FACES * e.depth:
+        note = StabilityNote("at so small a draft it has no curves")
+        return replace(e, warnings=(*e.warnings, note))
     slices = slices or hull.body.slices(e.draft)
     ends = e.midships + e.lwl * np.array([-0.5, 0.5])
     if condition.lcg is not None and not ends[0] < condition.lcg < ends[1]:

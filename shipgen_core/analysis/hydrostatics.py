@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ..geometry.arrays import Array, clustered, sums_by
+from ..geometry.arrays import Array, clustered, divided, sums_by
 from ..geometry.cuts import cut_segments, sense
 from ..geometry.envelope import Envelope, Immersed
 from ..geometry.slices import Slices
 
 NARROW_END = 1e-3  # of the beam: finer ends do not count towards the waterline's length
 _STATIONS = np.linspace(0.2, 0.8, 13)  # of the waterline, where the greatest section is sought
+_ANYWHERE = np.linspace(0.02, 0.98, 25)  # and on a body that need not be a ship
 Figure = Any  # a float, or (n,) for a batch
 
 
@@ -65,7 +66,7 @@ def waterline_ends(x: Array, y: Array) -> tuple[Array, Array]:
         wide = (y >= narrow).argmax(axis=-1)[..., None]
         pair = np.maximum(wide - [1, 0], 0)
         x, y = np.take_along_axis(x, pair, -1), np.take_along_axis(y, pair, -1)
-        share = (y[..., 1:] - narrow) / np.maximum(np.diff(y), 1e-300) * (wide > 0)
+        share = divided(y[..., 1:] - narrow, np.diff(y))
         return (x[..., 1:] - share * np.diff(x))[..., 0]
 
     return first(x, y), first(x[..., ::-1], y[..., ::-1])
@@ -167,7 +168,7 @@ def clipped(envelope: Envelope, drafts: Array, canoe_bottom: float = 0.0) -> lis
     if not len(afloat):
         return []
     x = wet.waterlines[:, 0]
-    sections = envelope.section_areas(x.min() + np.ptp(x) * _STATIONS, drafts).max(axis=1)
+    sections = envelope.section_areas(x.min() + np.ptp(x) * _ANYWHERE, drafts).max(axis=1)
     return [
         _completed(
             _ends(waterline := wet.waterlines[..., wet.plane == k]),

@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 
 from ..design.fitting import CONSTRUCTOR, Fit, fit_scan
 from ..errors import naming
+from ..forms.hulls import point_cloud
 from ..geometry.hull import Hull
 from ..geometry.net_surface import NetSurface
 from ..jobs import finish
 from ..learn.gan.model import cloud_model
-from ..reconstruct.reading import Reading
+from ..reconstruct.reading import OUR_AXES, Reading
 from ..reconstruct.scan import scan
 from ..report.deviation import colours, deviation_map
 from ..report.lines import lines_plan
@@ -26,18 +27,21 @@ from .surfaces import read_scan
 from .tables import write_hulls
 
 OURS = re.compile(r"(hull|cage)\.obj|hull\.step|hulls\.csv|deviation\.ply|report\.html")
+_SAMPLED = 200_000  # points that stand for a hull
 
 
 def fit(
-    cloud: ArrayLike | Path | str,
+    cloud: ArrayLike | Hull | Path | str,
     parameters: bool = True,
     constructor: str = "auto",
     model: Path | str | None = None,
     **reading: Any,
 ) -> Fit:
-    """Fit (n, 3) points, or a file of them. The keywords are `units`, `up`, `bow` and `scale`."""
+    """Fit (n, 3) points, a file of them, or a hull. The keywords are those of `Reading`."""
     CONSTRUCTOR.check("constructor", constructor)
     how = Reading(**reading).of("hull" if model is None else cloud_model(model).kind)
+    if isinstance(cloud, Hull):
+        cloud, how = point_cloud(cloud, _SAMPLED), OUR_AXES
     if not isinstance(cloud, Path | str):
         return finish(fit_scan(scan(cloud, how), parameters, constructor, model))
     points = read_scan(Path(cloud), how)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ShipGenError
-from ..geometry.hull import Hull
+from ..forms.hulls import HullLike, as_hull
 from ..jobs import Job, Progress, finish
 from ..learn.gan import explore
 from ..learn.gan.explore import SHARES, Draw, Sample
@@ -35,8 +35,8 @@ def sample_clouds(count: int = 16, *, model: Path | str | None = None, **draw: A
 
 
 def blend_shapes(
-    first: Hull | Path | str,
-    second: Hull | Path | str,
+    first: HullLike | Path | str,
+    second: HullLike | Path | str,
     shares: Sequence[float] = SHARES,
     *,
     model: Path | str | None = None,
@@ -45,7 +45,10 @@ def blend_shapes(
     """At each λ on the line through two shapes' latents. The keywords are those of `read_shape`."""
     loaded = cloud_model(model)
     how = vars(Reading(**reading).of(loaded.kind))
-    ends = [end if isinstance(end, Hull) else read_shape(end, **how) for end in (first, second)]
+    ends = [
+        read_shape(end, **how) if isinstance(end, Path | str) else as_hull(end)
+        for end in (first, second)
+    ]
     return list(map(finish(explore.path_between(loaded, ends)).at, shares))
 
 

@@ -73,3 +73,9 @@ def point_cloud(hull: HullLike, count: int = 2500, seed: int = 0) -> Array:
     """(count, 3) points spread uniformly over a hull, deck included."""
     POINTS.check("the number of points", count)
     return mesh(hull).sample(count, np.random.default_rng(seed))
+
+
+def offsets(hull: HullLike, x: ArrayLike, z: ArrayLike) -> Array:
+    """Half-breadths at x and z, which broadcast, in m; zero outside the hull."""
+    along, up = np.broadcast_arrays(np.asarray(x, dtype=float), np.asarray(z, dtype=float))
+    return as_hull(hull).body.half_breadths(along.ravel(), up.ravel()).reshape(up.shape)

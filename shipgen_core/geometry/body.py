@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import NeedsFit, ShipGenError
+from .arrays import Array
 from .envelope import Envelope
 from .mesh import Mesh
 from .quads import QuadMesh
@@ -80,6 +81,17 @@ class Body(ABC):
             body.slices(*np.ravel(own))
             for body, own in zip(bodies, np.asarray(drafts), strict=True)
         )
+
+    def half_breadths(self, x: Array, z: Array) -> Array:
+        """At (n,) points; zero outside it."""
+        slices = self.slices()
+        stations, station = np.unique(x, return_inverse=True)
+        y = slices.at_stations(stations)
+        position = np.interp(z, slices.z, np.arange(len(slices.z)))
+        row = np.minimum(position.astype(int), len(slices.z) - 2)
+        lower, upper = y[row, station], y[row + 1, station]
+        inside = (z >= slices.edges[0]) & (z <= slices.edges[-1])
+        return inside * (lower + (position - row) * (upper - lower))
 
     def mesh(self, quads: int = DEFAULT_QUADS) -> Mesh:
         """Closed, and facing outwards."""

@@ -110,4 +110,5 @@ def canoe_bottom(keel: float, levels: Array, breadths: Array) -> float:
     # A parabola through three breadths of the body finds the bottom of round and V sections.
     low, middle, high = np.interp([0.2, 0.4, 0.6], narrowing, levels[: widest + 1])
     bottom = min(3 * low - 3 * middle + high, low)
-    return float(bottom) if bottom > least else keel
+    lower, upper = np.interp(keel + (bottom - keel) * np.array([0.3, 0.75]), levels, breadths)
+    return float(bottom) if bottom > least and lower > 0.55 * upper else keel  # not a sharp V

@@ -1,6 +1,6 @@
 """A body's watertight outside, and its exact part below any water plane."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -45,6 +45,8 @@ class Envelope:
     plating: Array  # (f,) what each face's area counts for: 0 across an opening
     gunwale: Array = field(default_factory=lambda: np.zeros((3, 0)))  # points round an open top
 
+    mended: float = 0.0  # the share of its plating that was missing, and was made up
+
     @classmethod
     def of(cls, mesh: Mesh) -> "Envelope":
         """A mesh that is closed, faces outwards and has nothing inside it."""
@@ -52,7 +54,7 @@ class Envelope:
 
     def moved(self, turn: Array, shift: Array) -> "Envelope":
         gunwale = turn @ self.gunwale + shift[:, None]
-        return Envelope(self.mesh.moved(turn, shift), self.plating, gunwale)
+        return replace(self, mesh=self.mesh.moved(turn, shift), gunwale=gunwale)
 
     def only(self, faces: Indices) -> "Envelope":
         """A part that is closed below the water."""

@@ -1,10 +1,11 @@
 """The one hull that every measure, drawing, writer and host takes, whatever it came from."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from ..errors import Unsettled
+from ..errors import ShipGenError, Unsettled
 from ..notes import Note
 from .arrays import Array
 from .body import Body
@@ -53,6 +54,12 @@ class Hull:
         if self.draft is None:
             raise Unsettled("it has no design draft", "set --draft, --waterline or --mass")
         return self.draft
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        """A hull that has parameters may stand wherever they may."""
+        if self.parameters is None:
+            raise ShipGenError("this hull has no parameters", "`fit` finds the nearest")
+        return np.array(self.parameters, dtype=dtype)
 
     def draft_at(self, waterline: float) -> float:
         """The draft at a height in the coordinates in which the hull was given."""

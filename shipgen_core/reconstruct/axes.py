@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import ShipGenError, UnsettledUp
+from ..errors import ShipGenError, UnsettledBow, UnsettledUp
 from ..geometry.arrays import Array, Indices
 from ..geometry.cuts import extremes
-from ..notes import BowNote, Note
+from ..notes import Note
 from .reading import UNITS, Reading, direction, settled_units
 
 _FLATTEST = 1e-3  # least extent over greatest
@@ -192,9 +192,13 @@ def find_axes(
     heading = direction(reading.bow).sum() if reading.bow else _heading(box[length], box[across])
     bow = _name(length, heading)
     if not heading and _lopsidedness(box[across], box[length], box[vertical]) > 0.004:
-        doubts.append(
-            BowNote(f"the ends are much alike, and the bow was taken to be at {bow}; --bow sets it")
-        )
+        # With no transom, the usual way is believed only if the shape does not speak against it.
+        aft, fore = _end_breadths(box[length], box[across], 0.1)
+        if aft < 0.9 * fore:
+            axis = bow[1]
+            raise UnsettledBow(
+                "its shape does not show which end is the bow", f"set --bow to +{axis} or -{axis}"
+            )
     centre = low[across] + middle * size[across]
     if half and abs(centre) < _STRAIGHT * size[across]:
         centre = 0.0  # a half's cut may stray a little over the file's own centre plane

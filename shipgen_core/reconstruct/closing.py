@@ -176,16 +176,17 @@ def closed(mesh: Mesh, strict: bool = True) -> Envelope:
     cosine = dot(added.normals, border.normals[:, face])
     plating = np.where(cosine < -0.5, -1.0, 1.0) * (face >= 0)
     whole = Mesh(border.points.T, np.vstack([mesh.faces, added.faces]))
-    if strict:
-        _check(mesh, added, plating, cosine, whole.volume)
-    return Envelope(whole, np.append(np.ones(len(mesh.faces)), plating), gunwale)
-
-
-def _check(mesh: Mesh, added: Mesh, plating: Array, cosine: Array, volume: float) -> None:
-    """A flat face across a wide hole in curved plating leaves some volume in doubt."""
-    a, b, c = added.corners()
-    width = divided(2 * added.areas, norm(np.stack([b - a, c - b, a - c], axis=1)).max(axis=0))
-    doubt = (plating * added.areas * width) @ np.sqrt(np.clip(1 - cosine**2, 0, 1)) / 4
-    mended = plating @ added.areas
-    if mended > _MOST_MENDED * (mended + mesh.areas.sum()) or doubt > _MOST_DOUBT * abs(volume):
+    mended = float(plating @ added.areas / (plating @ added.areas + mesh.areas.sum()))
+    if strict and (
+        mended > _MOST_MENDED or _doubt(added, plating, cosine) > _MOST_DOUBT * abs(whole.volume)
+    ):
         raise ShipGenError("too much of its plating is missing or tangled to be made up")
+    return Envelope(whole, np.append(np.ones(len(mesh.faces)), plating), gunwale, mended)
+
+
+def _doubt(added: Mesh, plating: Array, cosine: Array) -> float:
+    """The volume that flat faces may cut off, where they cross wide holes in curved plating."""
+    a, b, c = added.corners()
+    longest = norm(np.stack([b - a, c - b, a - c], axis=1)).max(axis=0)
+    width = divided(2 * added.areas, longest)
+    return float((plating * added.areas * width) @ np.sqrt(np.clip(1 - cosine**2, 0, 1)) / 4)

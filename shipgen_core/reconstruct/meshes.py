@@ -1,10 +1,13 @@
 """A hull from its faces: squared, closed, and set on its keel line."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import NeedsFit, ShipGenError, TooLarge, UnsettledBow, UnsettledUp
 from ..geometry.datum import Sections
+from ..geometry.envelope import Envelope
 from ..geometry.hull import Hull, Source
 from ..geometry.mesh import Mesh
 from ..geometry.plating import Plating
@@ -75,11 +78,16 @@ def _both_sides(mesh: Mesh, frame: Frame) -> Mesh:
     return mesh
 
 
-def _notes(frame: Frame) -> tuple[Note, ...]:
-    if not frame.symmetric:
-        return (Note("the hull is not symmetric or lies askew, and was measured as it stands"),)
+def _notes(frame: Frame, envelope: Envelope) -> Iterator[str]:
     turn = np.degrees(np.arccos(np.abs(frame.axes).max(axis=1).min().clip(max=1)))
-    return (Note(f"it lay {turn:.2g}° askew, and was squared"),) if turn > 0.1 else ()
+    if not frame.symmetric:
+        yield "the hull is not symmetric or lies askew, and was measured as it stands"
+    elif turn > 0.1:
+        yield f"it lay {turn:.2g}° askew, and was squared"
+    if frame.one_sided > _ONE_SIDED:
+        yield "plating that one side lacks was mirrored from the other"
+    if envelope.mended > 0.01:
+        yield f"cracks and holes in {envelope.mended:.0%} of its plating were closed"
 
 
 def hull_from_mesh(
@@ -130,5 +138,5 @@ def hull_from_mesh(
         source=source,
         placement=placement,
         units_assumed=not (reading.units or declared),
-        notes=_notes(frame),
+        notes=tuple(map(Note, _notes(frame, envelope))),
     )

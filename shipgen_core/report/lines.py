@@ -25,6 +25,7 @@ PENS = {
 LETTERING = 0.0085  # of the sheet's width
 _SVG_WIDTH = 2400
 _QUADS = 30_000
+_MASTS = 2.5  # of the depth: faces that reach higher are not drawn
 
 
 @dataclass
@@ -136,8 +137,10 @@ def lines_plan(
 ) -> Sheet:
     """From its mesh, or one already made. The body plan is `enlarged`, or to the others' scale."""
     mesh = mesh or hull.body.mesh(_QUADS)
-    points, depth = mesh.vertices.T, hull.depth
     draft = draft or hull.draft
+    depth = hull.body.deck_above(draft or 0)
+    mesh = mesh.only(mesh.corners()[:, 2].max(axis=0) < _MASTS * depth).compacted()
+    points = mesh.points
     cutter = _Cutter(points, mesh.faces, depth)
     sheet = Sheet(curves=cutter.cuts)
     (aft, _, bottom), (fore, breadth, top) = points.min(axis=1), points.max(axis=1)

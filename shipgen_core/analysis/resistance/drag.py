@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...geometry.arrays import Array, norm, quietly
+from ...geometry.arrays import Array, divided, norm, quietly
 from ...geometry.slices import Slices
 from ..hydrostatics import Hydrostatics, hydrostatics
 from ..water import GRAVITY, Water, friction_coefficient, roughness_coefficient
@@ -66,7 +66,7 @@ def _sources(wet: Slices, afloat: Hydrostatics, fullness: Array) -> tuple[Slices
     normal = np.zeros((3, *closed.x[..., 1:].shape))
     normal[..., 1:, :] = closed.panels
     normal[..., :-1, :] += closed.panels
-    forward = normal[0] / (norm(normal) + 1e-300)
+    forward = divided(normal[0], norm(normal))
     left = _ramp(-forward, *SEPARATION)
     left[..., 0] = _ramp(-forward[..., 0], *TRANSOM_SEPARATION)
     aft = (_column(afloat.midships)[..., None] - closed.x[..., 1:]) / _column(afloat.lwl)[..., None]
@@ -83,7 +83,7 @@ def _particulars(wet: Slices, afloat: Hydrostatics, shed: Array) -> Particulars:
         *(afloat.lwl, afloat.bwl, afloat.canoe_draft, afloat.volume, afloat.wetted_area),
         *(afloat.lcb_percent, afloat.midship_coefficient, afloat.waterplane_coefficient),
         bulb,
-        (strips * wet.z).sum(axis=-1) / (bulb + 1e-300),
+        divided((strips * wet.z).sum(axis=-1), bulb),
         np.clip(2 * (shed * wet.dz).sum(axis=-1), 0, afloat.midship_area),
     )
     return Particulars(*map(_column, figures))  # type: ignore[arg-type]

@@ -23,6 +23,7 @@ from .loft import HullLoft
 from .parameters import COLUMN
 from .slicing import slice_hulls
 from .variables import overhangs
+from .waterline import waterlines
 
 _THINNEST = 5e-4  # of the length, for a shell
 _MARGIN = 0.8  # of a tolerance, since errors are only sampled
@@ -58,6 +59,13 @@ class ShipDBody(Body):
     def slice_each(cls, bodies: Sequence[Self], drafts: ArrayLike) -> Iterator[Slices]:
         cuts = np.atleast_2d(np.transpose(drafts) / np.array([body.depth for body in bodies])).T
         return slice_hulls(np.array([body.vector for body in bodies]), cuts)
+
+    def half_breadths(self, x: Array, z: Array) -> Array:
+        heights, row = np.unique(z, return_inverse=True)
+        form = Form(self.vector[None]).repeated(len(heights))
+        inside = (heights >= 0) & (heights <= form.depth * (1 + 1e-12))
+        lines = waterlines(form, np.clip(heights, 0, form.depth))[row]
+        return np.where(inside[row], lines.half_breadth(self.vector[0] - x), 0)
 
     def quad_mesh(self, quads: int = DEFAULT_QUADS) -> QuadMesh:
         return close(sample(HullLoft(self.vector[None]), quads, self.draft))
