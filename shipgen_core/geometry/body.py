@@ -108,4 +108,4 @@ class Body(ABC):
 
     def shell(self, thickness: float) -> tuple["Surface", "Surface"]:
         """The outside of a shell so many m thick, and the cavity to cut from it."""
-        raise ShipGenError("a shell needs a parametric hull, such as a fit's parameters")
+        raise ShipGenError("a shell needs a parametric hull or a NURBS surface, such as a fit")

@@ -183,6 +183,11 @@ def fine_columns(net: Net, draft: float) -> Array:
     return _columns(net.points[None], net.seams, places[None], up)[:, 0]
 
 
+def waterlines_at(columns: Array, levels: Array) -> Array:
+    """(2, rows, columns) x and y, where `fine_columns` cross (rows,) rising levels."""
+    return _waterlines(columns[:, None], levels[None])[:, 0]
+
+
 def is_stack(columns: Array) -> bool:
     """Whether waterlines that reach out from the centre plane hold the shape of `fine_columns`.
 

@@ -6,18 +6,22 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..options import Option
 from .arrays import Array
 from .body import CAGE_POLES, DEFAULT_QUADS
+from .cavity import CavityLoft
 from .loft import stacked
 from .net import Net
 from .net_slicing import fine_columns, is_stack, slice_columns
-from .quads import QuadMesh, close
+from .quads import QuadMesh, close, sample
 from .slices import Slices
 from .spline import Basis, chained, clamped, fitting, places, subdivided
 from .surface import Patch, Surface
 
 _ACROSS = np.linspace(1, -1, 4)[:, None]  # the poles of a straight line to the mirror image
 _DECK_PLACES = np.linspace(0, 1, 501)
+_THINNEST = 5e-4  # of the length, for a shell
+_CAVITY_QUADS = 4000, 12_000  # for a thick shell, and for one of 0.1% of the length
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,13 @@ class NetSurface(Surface):
 
     def cage(self) -> QuadMesh:
         return close(self.resampled(CAGE_POLES - 50, subdivided), cage=True)
+
+    def shell(self, thickness: float) -> tuple[Surface, Surface]:
+        usual = Option("", unit="m", range=(_THINNEST * self.length, self.length))
+        usual.check("thickness", thickness)
+        # Dense points serve as poles: such a surface cannot overshoot, and so pierce the shell.
+        quads = np.clip(_CAVITY_QUADS[1] * 1e-3 * self.length / thickness, *_CAVITY_QUADS)
+        return self, NetSurface(sample(CavityLoft(self.net, thickness), int(quads)))
 
     def resampled(self, cells: int, basis: Basis | None = None) -> Net:
         """About so many cells of points on the side, or of poles in another basis."""

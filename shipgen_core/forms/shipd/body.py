@@ -16,8 +16,7 @@ from ...geometry.net_surface import NetSurface
 from ...geometry.quads import QuadMesh, close, sample
 from ...geometry.slices import Slices
 from ...geometry.spline import clamped, subdivided
-from ...options import Option
-from .cavity import CavityLoft
+from ...geometry.surface import Surface
 from .form import Form
 from .loft import HullLoft
 from .parameters import COLUMN
@@ -25,7 +24,6 @@ from .slicing import slice_hulls
 from .variables import overhangs
 from .waterline import waterlines
 
-_THINNEST = 5e-4  # of the length, for a shell
 _MARGIN = 0.8  # of a tolerance, since errors are only sampled
 _SLENDER = 0.006  # of the beam or depth: closer still, to keep a slender hull's volume
 _MOST_POLES = 12_000
@@ -87,13 +85,9 @@ class ShipDBody(Body):
             )
         return NetSurface(net, deviation=deviation)
 
-    def shell(self, thickness: float) -> tuple[NetSurface, NetSurface]:
-        length = float(self.vector[0])
-        Option("", unit="m", range=(_THINNEST * length, length)).check("thickness", thickness)
-        # Dense points serve as poles: such a surface cannot overshoot, and so pierce the shell.
-        cavity = sample(CavityLoft(self.vector[None], thickness), 12_000)
-        tolerance = float(np.clip(0.1 * thickness / length, 5e-5, TOLERANCE))
-        return self.surface(tolerance), NetSurface(cavity)
+    def shell(self, thickness: float) -> tuple[Surface, Surface]:
+        tolerance = float(np.clip(0.1 * thickness / self.vector[0], 5e-5, TOLERANCE))
+        return self.surface(tolerance).shell(thickness)
 
 
 def shipd_hull(vector: Array) -> Hull:
