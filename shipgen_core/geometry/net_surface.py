@@ -21,7 +21,7 @@ from .surface import Patch, Surface
 _ACROSS = np.linspace(1, -1, 4)[:, None]  # the poles of a straight line to the mirror image
 _DECK_PLACES = np.linspace(0, 1, 501)
 _THINNEST = 5e-4  # of the length, for a shell
-_CAVITY_QUADS = 4000, 12_000  # for a thick shell, and for one of 0.1% of the length
+_CAVITY_QUADS = 12_000
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,7 @@ class NetSurface(Surface):
         usual = Option("", unit="m", range=(_THINNEST * self.length, self.length))
         usual.check("thickness", thickness)
         # Dense points serve as poles: such a surface cannot overshoot, and so pierce the shell.
-        quads = np.clip(_CAVITY_QUADS[1] * 1e-3 * self.length / thickness, *_CAVITY_QUADS)
-        return self, NetSurface(sample(CavityLoft(self.net, thickness), int(quads)))
+        return self, NetSurface(sample(CavityLoft(self.net, thickness), _CAVITY_QUADS))
 
     def resampled(self, cells: int, basis: Basis | None = None) -> Net:
         """About so many cells of points on the side, or of poles in another basis."""

@@ -11,9 +11,8 @@ from shipgen_core.errors import ShipGenError
 from shipgen_core.forms.shipd.checks import as_sound_hull
 from shipgen_core.forms.spaces import DEFAULT_FORM
 from shipgen_core.geometry.arrays import Array
-from shipgen_core.jobs import finish
 
-from . import features
+from . import assemblies, conditions, features, properties, sliders, waiting
 from .features import Hull, one_step
 from .shapes import MM
 
@@ -30,25 +29,21 @@ def make_hull(document: Any, parameters: ArrayLike | Mapping[str, float]) -> Any
 
 def berths(document: Any, parameters: Sequence[Any]) -> list[float]:
     """y in m, side by side beyond the hulls that are there."""
-    ours = filter(features.heads_forward, document.Objects)
-    boxes = [(obj.Mesh if hasattr(obj, "Mesh") else obj.Shape).BoundBox for obj in ours]
-    sides = [box.YMax / MM for box in boxes if box.isValid()]
-    return hulls.abreast(parameters, max(sides, default=None))
+    ours = list(filter(properties.is_stamped, document.Objects))
+    return hulls.abreast(parameters, assemblies.far_side(ours))
 
 
 def add_hulls(
-    document: Any, parameters: list[Array], conditions: Sequence[Mapping[str, Any]]
+    document: Any, parameters: list[Array], given: Sequence[Mapping[str, Any]]
 ) -> list[Any]:
     added = []
     with one_step(document, "Add hulls"):
-        for hull, condition, y in zip(
-            parameters, conditions, berths(document, parameters), strict=True
-        ):
+        for hull, condition, y in zip(parameters, given, berths(document, parameters), strict=True):
             added.append(features.add(document, Hull, "Hull", hull))
             added[-1].Placement = FreeCAD.Placement(
                 FreeCAD.Vector(0, y * MM, 0), FreeCAD.Rotation()
             )
-            features.set_condition(added[-1], condition)
+            conditions.write(added[-1], settings.condition_of(condition))
     return added
 
 
@@ -69,19 +64,23 @@ def generate(document: Any, preset: str | None = None, **brief: Any) -> list[Any
     if unknown := sorted(set(brief) - set(settings.defaults(settings.GENERATE))):
         raise ShipGenError(f"{unknown[0]} is not a setting")
     return _add_batch(
-        document, finish(hulls.generate((settings.preset_values(preset) if preset else {}) | brief))
+        document,
+        waiting.run(hulls.generate((settings.preset_values(preset) if preset else {}) | brief)),
     )
 
 
+def likeness(hull: Any) -> tuple[Array, dict[str, Any]]:
+    """A Hull's parameters, and the settings of its condition."""
+    parameters = features.parameters_of(hull)
+    return parameters, {name: value or 0.0 for name, value in vars(conditions.read(hull)).items()}
+
+
 def more_like(hull: Any, count: int = 4, seed: int = 1) -> list[Any]:
-    job = hulls.more_like(features.parameters_of(hull), features.condition_of(hull), count, seed)
-    return _add_batch(hull.Document, finish(job))
+    return _add_batch(hull.Document, waiting.run(hulls.more_like(*likeness(hull), count, seed)))
 
 
 def repair(hull: Any) -> None:
     """Mend the rules that a Hull breaks. Parameters that expressions drive stay as they are."""
-    mended = hulls.repaired(
-        features.parameters_of(hull), [name for name, _ in hull.ExpressionEngine]
-    )
+    mended = waiting.compute(hulls.repaired, features.parameters_of(hull), properties.driven(hull))
     with one_step(hull.Document, "Repair a hull"):
-        Hull.assign(hull, mended)
+        sliders.assign(hull, mended)

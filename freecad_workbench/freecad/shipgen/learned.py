@@ -1,6 +1,6 @@
 """Shapes from the point-cloud GAN, as meshes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import FreeCAD
@@ -8,14 +8,12 @@ from shipgen_addon import clouds, settings
 
 from shipgen_core.errors import ShipGenError
 from shipgen_core.geometry.sphere import SphereSurface
-from shipgen_core.jobs import Progress, finish
 
-from . import shapes
+from . import assemblies, shapes, waiting
 from .conversions import add_mesh
 from .designs import berths
-from .features import heads_forward, one_step
-
-Show = Callable[[Progress], object]
+from .features import one_step
+from .properties import is_stamped
 
 
 def _add(document: Any, surfaces: Sequence[SphereSurface]) -> list[Any]:
@@ -29,17 +27,15 @@ def _add(document: Any, surfaces: Sequence[SphereSurface]) -> list[Any]:
     return added
 
 
-def sample(document: Any, model: str = "", show: Show = lambda _: None, **values: Any) -> list[Any]:
+def sample(document: Any, model: str = "", **values: Any) -> list[Any]:
     """The keywords are `shapes`, `shape_seed` and `shape_length`, in m."""
     if unknown := sorted(set(values) - set(settings.defaults(settings.CLOUD))):
         raise ShipGenError(f"{unknown[0]} is not a setting")
-    return _add(document, finish(clouds.sample(values, model), show))
+    return _add(document, waiting.run(clouds.sample(values, model)))
 
 
-def morph(
-    ends: Sequence[Any], share: float = 0.5, model: str = "", show: Show = lambda _: None
-) -> Any:
+def morph(ends: Sequence[Any], share: float = 0.5, model: str = "") -> Any:
     """Between or beyond two objects with faces: the first at 0, and the second at 1."""
-    faces = [(*shapes.geometry(obj), heads_forward(obj)) for obj in ends]
-    surfaces = finish(clouds.morph(faces, share, model), show)
+    faces = [(*assemblies.geometry(obj), is_stamped(obj)) for obj in ends]
+    surfaces = waiting.run(clouds.morph(faces, share, model))
     return _add(ends[0].Document, surfaces)[0]

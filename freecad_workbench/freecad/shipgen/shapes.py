@@ -5,13 +5,13 @@ from typing import Any
 import FreeCAD
 import numpy as np
 import Part
+from shipgen_addon.drawing import transformed
 
 from shipgen_core.errors import ShipGenError
-from shipgen_core.geometry.arrays import Array, Indices
+from shipgen_core.geometry.arrays import Array
 from shipgen_core.geometry.surface import Patch, Surface
 
 MM = 1000.0
-_CHORD = 1e-4  # of the size: how far a tessellation may sag
 
 
 def vectors(points: Array) -> list[Any]:
@@ -33,16 +33,41 @@ def _face(patch: Patch) -> Any:
     return surface.toShape()
 
 
-def shell(surface: Surface) -> Any:
-    faces = Part.makeCompound([_face(patch) for patch in surface.patches])
-    faces.sewShape(1e-8 * MM * surface.length)
-    if len(faces.Shells) != 1 or not faces.Shells[0].isClosed():
+def _sewn(faces: list[Any], length: float) -> Any:
+    joined = Part.makeCompound(faces)
+    joined.sewShape(1e-8 * MM * length)
+    if len(joined.Shells) != 1 or not joined.Shells[0].isClosed():
         raise ShipGenError("the hull's patches do not close into one shell")
-    return faces.Shells[0]
+    return joined.Shells[0]
+
+
+def shell(surface: Surface) -> Any:
+    return _sewn([_face(patch) for patch in surface.patches], surface.length)
 
 
 def solid(surface: Surface) -> Any:
     return Part.Solid(shell(surface))
+
+
+def hollow(outside: Surface, cavity: Surface) -> Any:
+    """The solid between the two, open at the deck.
+
+    The cavity is known to cross nothing but the deck, so only that is intersected with it. A
+    boolean cut would take ten times as long to find that out.
+    """
+    plating = {patch.name: _face(patch) for patch in outside.patches}
+    lining = {patch.name: _face(patch) for patch in cavity.patches if patch.name != "deck"}
+    _, (deck, *pieces) = plating.pop("deck").generalFuse(list(lining.values()))
+    rim = max(deck, key=lambda face: len(face.Wires))
+    below = [
+        min(cut or [whole], key=lambda face: min(corner.Z for corner in face.Vertexes))
+        for cut, whole in zip(pieces, lining.values(), strict=True)
+    ]
+    inwards = [face.reversed() for face in below]
+    made = Part.Solid(_sewn([*plating.values(), rim, *inwards], outside.length))
+    if not made.isValid():
+        raise ShipGenError("a shell this thin falls apart; make it thicker")
+    return made
 
 
 def wires(lines: list[Array]) -> Any:
@@ -58,26 +83,13 @@ def placed(matrix: Array) -> Any:
     return FreeCAD.Placement(FreeCAD.Matrix(*turned.ravel().tolist()))
 
 
-def frame(obj: Any) -> Any:
-    """The object's place and heading, but upright."""
-    axes = [obj.Placement.Rotation.multVec(FreeCAD.Vector(*axis)) for axis in np.eye(2, 3).tolist()]
-    x, y, _ = max(axes, key=lambda axis: round(np.hypot(axis.x, axis.y)))
-    return FreeCAD.Placement(
-        obj.Placement.Base, FreeCAD.Rotation(np.degrees(np.arctan2(y, x)), 0, 0)
-    )
+def transform(matrix: Any) -> Array:
+    """(4, 4) in m, from one of FreeCAD's matrices."""
+    rows = np.reshape(matrix.A, (4, 4))
+    rows[:3, 3] /= MM
+    return rows
 
 
-def geometry(obj: Any) -> tuple[Array, Indices]:
-    """Vertices in the object's `frame`, and triangles, of which points have none."""
-    if obj.isDerivedFrom("Points::Feature"):
-        points, faces = obj.Points.Points, []
-    elif obj.isDerivedFrom("Mesh::Feature"):
-        points, faces = obj.Mesh.Topology
-    elif (shape := Part.getShape(obj)).isNull() or not shape.Faces:
-        raise ShipGenError(f"{obj.Label} has no faces or points")
-    else:
-        points, faces = shape.copy().tessellate(_CHORD * shape.BoundBox.DiagonalLength)
-    back = np.reshape(frame(obj).inverse().toMatrix().A, (4, 4))
-    return array(points) @ back[:3, :3].T + back[:3, 3] / MM, np.array(
-        faces, dtype=np.intp
-    ).reshape(-1, 3)
+def moved(points: Array, matrix: Any) -> Array:
+    """(..., 3) points in m, through one of FreeCAD's matrices."""
+    return transformed(transform(matrix), points)

@@ -10,12 +10,12 @@ import FreeCAD
 import FreeCADGui
 from freecad import shipgen
 from PySide import QtWidgets
-from shipgen_addon import settings
+from shipgen_addon import messages, settings
 
-from shipgen_core.errors import ShipGenError
+from shipgen_core.errors import ShipGenError, UnsettledBow
 
 from .learned import ModelPanel
-from .widgets import pixmap, progress, reporting
+from .widgets import pixmap, working
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Command:
         return bool(chosen) and not FreeCADGui.Control.activeDialog()
 
     def Activated(self) -> None:
-        with reporting():
+        with working():
             self.act(*FreeCADGui.Selection.getSelection()[: int(self.needs_selection)])
 
 
@@ -44,7 +44,12 @@ def ask_path(title: str, pattern: str, saving: bool) -> str:
     dialog = QtWidgets.QFileDialog(FreeCADGui.getMainWindow(), title, "", pattern)
     if saving:
         dialog.setAcceptMode(QtWidgets.QFileDialog.AcceptSave)
-        dialog.setDefaultSuffix(pattern.rpartition(".")[2])
+
+        def use(chosen: str) -> None:
+            dialog.setDefaultSuffix(chosen.rpartition(".")[2].rstrip(")"))
+
+        use(dialog.nameFilters()[0])
+        dialog.filterSelected.connect(use)
     return dialog.selectedFiles()[0] if dialog.exec_() else ""
 
 
@@ -60,14 +65,14 @@ def _generate(like: Any = None) -> None:
 def _sample() -> None:
     document = FreeCAD.ActiveDocument or FreeCAD.newDocument()
     FreeCADGui.Control.showDialog(
-        ModelPanel("Sample shapes", settings.CLOUD, partial(shipgen.sample, document))
+        ModelPanel(document, "Sample shapes", settings.CLOUD, partial(shipgen.sample, document))
     )
 
 
 def _morph(_: Any) -> None:
     ends = FreeCADGui.Selection.getSelection()
     FreeCADGui.Control.showDialog(
-        ModelPanel("Morph two", (settings.MORPH,), partial(shipgen.morph, ends))
+        ModelPanel(ends[0].Document, "Morph two", (settings.MORPH,), partial(shipgen.morph, ends))
     )
 
 
@@ -91,9 +96,30 @@ def _plots(obj: Any) -> None:
     dialog.show()
 
 
+def ask_bow(fault: UnsettledBow) -> str:
+    question = f"{messages.sentence(fault.cause)}.\nAlong its own axes, the bow points towards:"
+    bow, answered = QtWidgets.QInputDialog.getItem(
+        FreeCADGui.getMainWindow(), "Bow", question, settings.BOW.choices[1:], editable=False
+    )
+    if not answered:
+        raise ShipGenError("cancelled")
+    return bow
+
+
+def _with_bow(act: Callable[..., Any], *arguments: Any) -> Any:
+    """The user is asked for the bow, if the shape cannot say."""
+    try:
+        return act(*arguments)
+    except UnsettledBow as fault:
+        return act(*arguments, bow=ask_bow(fault))
+
+
+def _evaluate(obj: Any) -> None:
+    _with_bow(shipgen.make_analysis, obj)
+
+
 def _convert(to: str, obj: Any) -> None:
-    with progress() as show:
-        made = shipgen.convert(obj, to, show)
+    made = _with_bow(shipgen.convert, obj, to)
     FreeCADGui.getMainWindow().statusBar().showMessage(getattr(made, "Fit", ""), 15_000)
 
 
@@ -103,7 +129,7 @@ def _load() -> None:
 
 
 def _save(_: Any) -> None:
-    if path := ask_path("Save parameters", "*.csv", saving=True):
+    if path := ask_path("Save hulls", "Parameters (*.csv);;Surface (*.nurbs)", saving=True):
         shipgen.save(FreeCADGui.Selection.getSelection(), path, overwrite=True)
 
 
@@ -136,8 +162,8 @@ _GROUPS = (
         Command(
             "Evaluate",
             "Evaluate",
-            "Measure any solid, shell or mesh as a hull",
-            _call("make_analysis"),
+            "Measure any solid, mesh, Group or Link as a hull",
+            _evaluate,
         ),
         Command("Plots", "Plots", "Resistance, sectional areas and stability", _plots),
         Command("Table", "Hydrostatic Table", "As a spreadsheet", _call("hydrostatic_table")),
@@ -178,7 +204,7 @@ _GROUPS = (
         Command(
             "Load", "Load Hulls", "From a Ship-D CSV file, or a surface from Blender", _load, False
         ),
-        Command("Save", "Save Hulls", "The selected hulls' parameters, as Ship-D CSV", _save),
+        Command("Save", "Save Hulls", "Parameters as Ship-D CSV, or a surface for Blender", _save),
     ),
 )
 

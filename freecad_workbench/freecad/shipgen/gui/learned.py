@@ -7,15 +7,21 @@ import FreeCADGui
 from PySide import QtWidgets
 from shipgen_addon import settings
 
-from .widgets import Field, form, progress, reporting
+from .panels import Panel
+from .widgets import Field, form, working
 
 
-class ModelPanel:
+class ModelPanel(Panel):
     """Apply adds shapes and leaves the panel open, for another seed or λ."""
 
     def __init__(
-        self, title: str, group: tuple[settings.Setting, ...], act: Callable[..., Any]
+        self,
+        document: Any,
+        title: str,
+        group: tuple[settings.Setting, ...],
+        act: Callable[..., Any],
     ) -> None:
+        super().__init__(document)
         self.fields, self._act = [Field(setting) for setting in group], act
         self.form, self.model = (
             form(title, self.fields),
@@ -28,9 +34,9 @@ class ModelPanel:
         return 0x400 | 0x2000000 | 0x400000  # QDialogButtonBox's Ok, Apply and Cancel
 
     def apply(self) -> bool:
-        with reporting(), progress() as show:
+        with working():
             values = {field.setting.name: field.value for field in self.fields}
-            self._act(model=self.model.property("fileName"), show=show, **values)
+            self._act(model=self.model.property("fileName"), **values)
             FreeCADGui.SendMsgToActiveView("ViewFit")
             return True
         return False
@@ -40,4 +46,4 @@ class ModelPanel:
             self.apply()
 
     def accept(self) -> bool:
-        return self.apply()
+        return self.apply() and self.close()

@@ -1,106 +1,179 @@
-"""The task panel that moves a surface's poles, while its figures follow."""
+"""The task panel in which a surface's poles are dragged, while its lines and figures follow."""
 
+from functools import partial
 from typing import Any
 
 import FreeCAD
-import FreeCADGui
 import numpy as np
 from PySide import QtCore, QtWidgets
+from shipgen_addon import drawing, messages, poles
 from shipgen_addon.settings import Setting
 
-from .. import shapes
+from shipgen_core.geometry.arrays import Array
+
+from .. import assemblies, features, shapes
 from . import scenery
-from .widgets import Field, form
+from .panels import Panel, view_of
+from .widgets import Field, Mouse, form
 
-_NET, _CHOSEN = (0.3, 0.3, 0.3), (0.85, 0.1, 0.1)
+_NET = 0.95, 0.6, 0.1
+_CHOSEN = 0.85, 0.1, 0.1
+_STATIONS = 0.1, 0.15, 0.2
+_COMB = 0.6, 0.2, 0.7
+_REACH = 20  # pixels from a pole within which a click takes it
+_QUADS = 4000
+_PAUSE = 400  # ms without a change, after which the solid is rebuilt
+_HINT = "Drag a pole in the view, or click it and type."
 
 
-class PoleEditor:
+def _choice(name: str, label: str, help: str, choices: tuple[str, ...]) -> Field:
+    return Field(Setting(name, label, "choice", choices[0], help, choices=choices))
+
+
+class PoleEditor(Panel):
     """The whole edit is one step to undo."""
 
     def __init__(self, obj: Any) -> None:
-        self.obj, rows = obj, obj.Seams[-1] + 1
-        self.shape = rows, len(obj.Poles) // rows
+        super().__init__(obj.Document)
+        self.obj = obj
+        self.grab: tuple[Array, Array] | None = None  # the poles and the pointer as a drag began
+        x = self.net[..., 0]
+        self.stations = np.linspace(x.min(), x.max(), drawing.LINES["stations"][1] + 1)[1:-1]
+        self.form = self._form()
+        self.view = view_of(obj.Document)
+        self.scene = scenery.graft(lambda: obj.ViewObject.RootNode)
+        self.mouse = Mouse(self.view, self.press, self.drag, self.let_go)
+        self.redraw = QtCore.QTimer(singleShot=True, interval=0, timeout=self.draw)
+        self.rebuild = QtCore.QTimer(singleShot=True, interval=_PAUSE, timeout=self.recompute)
+        FreeCAD.setActiveTransaction("Move poles", True)  # it outlasts the command
+        self.choose()
+
+    def _form(self) -> Any:
+        self.reach = _choice("reach", "Move", "One pole, or its row or column", poles.REACH)
+        self.direction = _choice(
+            "direction", "Drag", "Across the view, or along an axis", tuple(poles.DIRECTIONS)
+        )
+        rows, columns, _ = self.net.shape
         self.place = [
-            Field(Setting(name, name.title(), "whole", count // 2, help, 0, count - 1))
-            for name, count, help in zip(
-                ("row", "column"), self.shape, ("From the keel", "From the stern"), strict=True
-            )
+            Field(Setting("row", "Row", "whole", rows // 2, "From the keel", 0, rows - 1)),
+            Field(
+                Setting("column", "Column", "whole", columns // 2, "From the stern", 0, columns - 1)
+            ),
         ]
         self.axes = [
             Field(Setting(axis, axis, "length", 0.0, "Of the chosen pole", -1e4, 1e4))
             for axis in "xyz"
         ]
-        self.form, self.figures = form("Move poles", self.place + self.axes), QtWidgets.QLabel()
-        self.form.layout().addRow(QtWidgets.QLabel("Click near a pole in the view to choose it."))
-        self.form.layout().addRow(self.figures)
-        self.net = scenery.graft(lambda: obj.ViewObject.RootNode)
-        self.view = FreeCADGui.ActiveDocument.ActiveView
-        obj.Document.openTransaction("Move poles")
-        self.choose()
+        self.reach.on_change(self.choose)
         for field in self.place:
-            field.widget.valueChanged.connect(self.choose)
-        for field in self.axes:
-            field.widget.setProperty("singleStep", float(np.ptp(self.poles[..., 2])) * 10)
-            QtCore.QObject.connect(field.widget, QtCore.SIGNAL("valueChanged(double)"), self.move)
-        self.clicks = self.view.addEventCallback("SoMouseButtonEvent", self.click)
+            field.on_change(self.choose)
+        for axis, field in enumerate(self.axes):
+            field.widget.setProperty("singleStep", float(np.ptp(self.net[..., 2])) * 10)
+            field.on_change(partial(self.type, axis))
+        page = form("Move poles", [self.reach, self.direction, *self.place, *self.axes])
+        self.figures = QtWidgets.QLabel(wordWrap=True, textFormat=QtCore.Qt.PlainText)
+        page.layout().insertRow(0, QtWidgets.QLabel(_HINT))
+        page.layout().addRow(self.figures)
+        return page
 
     @property
-    def poles(self) -> np.ndarray:
-        return shapes.array(self.obj.Poles).reshape(*self.shape, 3)
+    def net(self) -> Array:
+        return features.Surface.poles(self.obj)
 
     @property
-    def chosen(self) -> tuple[int, ...]:
-        return tuple(field.value for field in self.place)
+    def chosen(self) -> poles.Pole:
+        return self.place[0].value, self.place[1].value
 
-    def click(self, event: dict[str, Any]) -> None:
-        if (event["Button"], event["State"]) == ("BUTTON1", "DOWN"):
-            spots = [
-                self.view.getPointOnViewport(self.obj.Placement.multVec(pole))
-                for pole in self.obj.Poles
-            ]
-            gaps = np.linalg.norm(np.subtract(spots, event["Position"]), axis=1)
-            if gaps.min() < 20:
-                for field, index in zip(
-                    self.place, divmod(int(gaps.argmin()), self.shape[1]), strict=True
-                ):
-                    field.value = index
+    def _ray(self, spot: tuple[int, int]) -> Array:
+        """(2, 3) points under the pointer, in the surface's own axes."""
+        back = assemblies.world_placement(self.obj).inverse().toMatrix()
+        return shapes.moved(shapes.array(self.view.projectPointToLine(*spot)), back)
 
-    def choose(self, *_: object) -> None:
-        for field, value in zip(self.axes, self.poles[self.chosen], strict=True):
-            field.widget.blockSignals(True)
-            field.value = value
-            field.widget.blockSignals(False)
-        self.draw()
+    def spots(self) -> Array:
+        """(poles, 2) pixels."""
+        place = assemblies.world_placement(self.obj)
+        return np.array([self.view.getPointOnViewport(place.multVec(p)) for p in self.obj.Poles])
 
-    def move(self, _: float) -> None:
-        poles = self.poles
-        poles[self.chosen] = [field.value for field in self.axes]
-        self.obj.Poles = shapes.vectors(poles)
-        self.obj.Document.recompute()
-        self.draw()
-
-    def draw(self) -> None:
-        poles, found = self.poles, self.obj.Proxy.measured
-        self.net.removeAllChildren()
-        for node in (scenery.lines(poles, _NET), scenery.lines(poles.transpose(1, 0, 2), _NET)):
-            self.net.addChild(node)
-        self.net.addChild(scenery.label(poles[self.chosen], [""], _CHOSEN, dot=True))
-        self.figures.setText(
-            "\n".join([f"{r.label}: {r.text}" for r in found.rows] if found else self.obj.Warnings)
-        )
-
-    def _close(self, end: Any) -> bool:
-        self.view.removeEventCallback("SoMouseButtonEvent", self.clicks)
-        self.net.removeAllChildren()
-        end()
-        self.obj.touch()
-        FreeCAD.ActiveDocument.recompute()
-        FreeCADGui.Control.closeDialog()
+    def press(self, spot: tuple[int, int]) -> bool:
+        gaps = np.linalg.norm(self.spots() - spot, axis=1)
+        if gaps.min() > _REACH:
+            return False
+        start = self.net
+        # Seen end on, poles hide each other: the one that is chosen already keeps its place.
+        if gaps.reshape(start.shape[:2])[self.chosen] > gaps.min():
+            self.place[0].value, self.place[1].value = divmod(int(gaps.argmin()), start.shape[1])
+        pole = start[self.chosen]
+        self.grab = start, pole + poles.dragged(pole, self._ray(spot), self.direction.value)
         return True
 
+    def drag(self, spot: tuple[int, int]) -> None:
+        if self.grab:
+            start, held = self.grab
+            self._move(start, poles.dragged(held, self._ray(spot), self.direction.value))
+
+    def let_go(self) -> None:
+        self.grab = None
+        self.rebuild.start()
+
+    def type(self, axis: int) -> None:
+        start = self.net
+        self._move(start, np.eye(3)[axis] * (self.axes[axis].value - start[self.chosen][axis]))
+        self.rebuild.start()
+
+    def _move(self, start: Array, step: Array) -> None:
+        self.obj.Poles = shapes.vectors(poles.shifted(start, self.chosen, self.reach.value, step))
+
+    def choose(self) -> None:
+        self.redraw.start()
+
+    def recompute(self) -> None:
+        if not self.grab:
+            self.document.recompute()
+
+    def draw(self) -> None:
+        net = self.net
+        for field, value in zip(self.axes, net[self.chosen], strict=True):
+            if self.grab or not field.widget.hasFocus():
+                field.show(value)
+        surface = features.Surface.surface(self.obj)
+        row, column = self.chosen
+        nodes = [scenery.lines(polygon[None], _NET) for polygon in (net[row], net[:, column])]
+        stations = drawing.cut(surface.mesh(_QUADS), 0, self.stations)
+        nodes.append(scenery.lines(stations[stations[..., 1].min(axis=1) >= 0], _STATIONS))
+        for teeth in poles.combs(surface, self.chosen):
+            nodes += [scenery.lines(teeth, _COMB, 1), scenery.lines(teeth[None, :, 1], _COMB)]
+        nodes.append(scenery.dots(net, _NET, 4))
+        nodes.append(scenery.dots(net[poles.chosen(self.chosen, self.reach.value)], _CHOSEN))
+        scenery.replace(self.scene, nodes)
+        try:
+            rows = self.obj.Proxy.measure(self.obj).rows
+            self.figures.setText("\n".join(f"{row.label}: {row.text}" for row in rows))
+        except messages.FAULTS as fault:
+            self.figures.setText(messages.sentence(fault))
+
+    def slotChangedObject(self, obj: Any, name: str) -> None:
+        if name == "Poles" and obj == self.obj:  # by a drag, by typing, or by Undo
+            self.redraw.start()
+
+    def slotDeletedObject(self, obj: Any) -> None:
+        if obj == self.obj:
+            self.close()
+
+    def release(self) -> None:
+        self.redraw.stop()
+        self.rebuild.stop()
+        self.mouse.release()
+        self.scene.removeAllChildren()
+        FreeCAD.closeActiveTransaction()
+
     def accept(self) -> bool:
-        return self._close(self.obj.Document.commitTransaction)
+        if self.is_open:
+            self.document.recompute()
+        return self.close()
 
     def reject(self) -> bool:
-        return self._close(self.obj.Document.abortTransaction)
+        if self.is_open:
+            FreeCAD.closeActiveTransaction(True)
+            self.obj.touch()
+            self.document.recompute()
+        return self.close()

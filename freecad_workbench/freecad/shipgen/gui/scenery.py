@@ -24,20 +24,29 @@ def graft(root: Callable[[], Any]) -> Any:
     return group
 
 
-def _group(colour: Colour, *nodes: Any) -> Any:
-    """Unlit, unpickable, and in front of the solids."""
-    group, paint, style, light, pick = (
-        coin.SoAnnotation(),
-        coin.SoBaseColor(),
-        coin.SoDrawStyle(),
-        coin.SoLightModel(),
-        coin.SoPickStyle(),
-    )
-    paint.rgb, style.lineWidth, style.pointSize = colour, 2, 9
-    light.model, pick.style = coin.SoLightModel.BASE_COLOR, coin.SoPickStyle.UNPICKABLE
-    for node in (paint, style, light, pick, *nodes):
+def replace(group: Any, nodes: list[Any]) -> None:
+    group.removeAllChildren()
+    for node in nodes:
         group.addChild(node)
+
+
+def _group(colour: Colour, size: float, *nodes: Any) -> Any:
+    """Unlit, unpickable, and in front of the solids."""
+    paint = coin.SoBaseColor()
+    paint.rgb = colour
+    style = coin.SoDrawStyle()
+    style.lineWidth = style.pointSize = size
+    light = coin.SoLightModel()
+    light.model = coin.SoLightModel.BASE_COLOR
+    group = coin.SoAnnotation()
+    replace(group, [paint, style, light, _unpickable(), *nodes])
     return group
+
+
+def _unpickable() -> Any:
+    pick = coin.SoPickStyle()
+    pick.style = coin.SoPickStyle.UNPICKABLE
+    return pick
 
 
 def _coordinates(points: Array) -> Any:
@@ -46,32 +55,36 @@ def _coordinates(points: Array) -> Any:
     return node
 
 
-def lines(polylines: Array, colour: Colour) -> Any:
+def lines(polylines: Array, colour: Colour, width: float = 2) -> Any:
     """From (n, points, 3)."""
     node = coin.SoLineSet()
     node.numVertices.setValues(0, len(polylines), [polylines.shape[1]] * len(polylines))
-    return _group(colour, _coordinates(polylines), node)
+    return _group(colour, width, _coordinates(polylines), node)
 
 
-def label(point: Array, words: list[str], colour: Colour, dot: bool = False) -> Any:
-    place, font, text = coin.SoTranslation(), coin.SoFont(), coin.SoText2()
-    place.translation, font.size = (MM * point).tolist(), 15
+def dots(points: Array, colour: Colour, size: float = 9) -> Any:
+    return _group(colour, size, _coordinates(points), coin.SoPointSet())
+
+
+def label(point: Array, words: list[str], colour: Colour) -> Any:
+    place = coin.SoTranslation()
+    place.translation = (MM * point).tolist()
+    font = coin.SoFont()
+    font.size = 15
+    text = coin.SoText2()
     text.string.setValues(0, len(words), [f"  {line}" for line in words])
-    return _group(
-        colour, *([_coordinates(point), coin.SoPointSet()] if dot else []), place, font, text
-    )
+    return _group(colour, 1, place, font, text)
 
 
-def solid(vertices: Array, quads: np.ndarray) -> Any:
-    group, paint, hints, faces = (
-        coin.SoSeparator(),
-        coin.SoMaterial(),
-        coin.SoShapeHints(),
-        coin.SoIndexedFaceSet(),
-    )
-    paint.diffuseColor, hints.creaseAngle = (0.5, 0.7, 0.9), 0.5
-    corners = np.column_stack([quads, np.full(len(quads), -1)]).ravel().tolist()
-    faces.coordIndex.setValues(0, len(corners), corners)
-    for node in (paint, hints, _coordinates(vertices), faces):
-        group.addChild(node)
+def faces(vertices: Array, polygons: np.ndarray, colour: Colour, transparency: float = 0) -> Any:
+    paint = coin.SoMaterial()
+    paint.diffuseColor = colour
+    paint.transparency = transparency
+    hints = coin.SoShapeHints()
+    hints.creaseAngle = 0.5
+    corners = np.column_stack([polygons, np.full(len(polygons), -1)]).ravel().tolist()
+    node = coin.SoIndexedFaceSet()
+    node.coordIndex.setValues(0, len(corners), corners)
+    group = coin.SoSeparator()
+    replace(group, [paint, hints, _unpickable(), _coordinates(vertices), node])
     return group

@@ -4,13 +4,17 @@ from pathlib import Path
 from typing import Any
 
 import FreeCADGui
+import numpy as np
 from shipgen_addon import messages
+from shipgen_addon.results import Measured
 
 from ..features import Surface, is_ours
+from ..properties import users_units
 from . import scenery
 
 ICONS = Path(__file__).with_name("icons")
 _BLUE, _DARK, _AMBER = (0.1, 0.45, 0.9), (0.1, 0.1, 0.1), (0.75, 0.35, 0.0)
+_SHOWN = ("Drag", "Mass", "GM", "Trim", "Heel")
 
 
 class AfloatView:
@@ -19,7 +23,7 @@ class AfloatView:
             "App::PropertyBool",
             "ShowResults",
             "Display Options",
-            "The waterline, B, G and the figures",
+            "The water, B, G and the figures",
         )
         view.ShowResults, view.Proxy = True, self
         view.Deviation = 0.05  # per cent; a hull is long, so the usual facets would show
@@ -61,11 +65,17 @@ class AfloatView:
         except messages.FAULTS:
             return
         if found:
-            rows = [row for row in found.rows if row.label in ("Drag", "Volume")]
-            words = [f"{row.label} {row.text}".replace("³", "3") for row in rows]
-            self.marks.addChild(scenery.lines(found.lines["waterline"], _BLUE))
-            self.marks.addChild(
-                scenery.label(found.marks["label"], words, _AMBER if obj.Warnings else _DARK)
-            )
-            for name in "BG":
-                self.marks.addChild(scenery.label(found.marks[name], [name], _DARK, dot=True))
+            scenery.replace(self.marks, _marks(found, bool(obj.Warnings)))
+
+
+def _marks(found: Measured, warned: bool) -> list[Any]:
+    rows = [row for row in found.in_units(users_units()).rows if row.label in _SHOWN]
+    words = [f"{row.label} {row.text}".replace("°", " deg") for row in rows]  # the font is ASCII
+    below = 2 * found.marks["B"] - found.marks["label"]  # the lines of a label run downwards
+    return [
+        scenery.faces(found.water_plane, np.array([[0, 1, 2, 3]]), _BLUE, transparency=0.8),
+        scenery.lines(found.lines["waterline"], _BLUE),
+        scenery.label(below, words, _AMBER if warned else _DARK),
+        scenery.dots(np.array([found.marks[name] for name in "BG"]), _DARK),
+        *(scenery.label(found.marks[name], [name], _DARK) for name in "BG"),
+    ]

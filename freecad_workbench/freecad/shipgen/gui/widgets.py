@@ -1,7 +1,10 @@
 """Qt widgets for settings, plots and errors."""
 
+import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import FreeCAD
@@ -11,7 +14,12 @@ from shipgen_addon import messages
 from shipgen_addon.settings import Setting, title
 
 from shipgen_core.errors import ShipGenError
+from shipgen_core.jobs import Job, Progress, Result, finish
 
+from .. import waiting
+
+_POLL = 0.015  # s
+_PATIENCE = 0.5  # s before progress is shown
 _MM = {"length": ("mm", 1e3), "volume": ("mm^3", 1e9)}
 
 
@@ -56,6 +64,62 @@ class Field:
         else:
             (self.widget.setChecked if kind == "switch" else self.widget.setValue)(value)
 
+    def show(self, value: Any) -> None:
+        """Set it without that counting as a change."""
+        self.widget.blockSignals(True)
+        self.value = value
+        self.widget.blockSignals(False)
+
+    def on_change(self, act: Callable[[], object]) -> None:
+        signals = {
+            "choice": "currentIndexChanged(int)",
+            "switch": "toggled(bool)",
+            "whole": "valueChanged(int)",
+        }
+        signal = QtCore.SIGNAL(signals.get(self.setting.kind, "valueChanged(double)"))
+        QtCore.QObject.connect(self.widget, signal, lambda _: act())
+
+
+class Mouse(QtCore.QObject):
+    """Drags with the left button in a 3D view, in its pixels. A drag that `press` accepts is kept
+    from FreeCAD, which would turn the view or select.
+    """
+
+    def __init__(
+        self,
+        view: Any,
+        press: Callable[[tuple[int, int]], bool],
+        drag: Callable[[tuple[int, int]], None],
+        let_go: Callable[[], None],
+    ) -> None:
+        super().__init__()
+        self._press, self._drag, self._let_go = press, drag, let_go
+        self._held = False
+        self._graphics = view.graphicsView()
+        self._graphics.viewport().installEventFilter(self)
+
+    def eventFilter(self, widget: Any, event: Any) -> bool:
+        kind = event.type()
+        if kind == QtCore.QEvent.MouseButtonPress and event.buttons() == QtCore.Qt.LeftButton:
+            self._held = not event.modifiers() and self._press(self._spot(widget, event))
+        elif kind == QtCore.QEvent.MouseMove and self._held:
+            self._drag(self._spot(widget, event))
+        elif kind == QtCore.QEvent.MouseButtonRelease and self._held:
+            self._held = False
+            self._let_go()
+            return True
+        else:
+            return False
+        return self._held
+
+    @staticmethod
+    def _spot(widget: Any, event: Any) -> tuple[int, int]:
+        ratio = widget.devicePixelRatioF()
+        return round(ratio * event.pos().x()), round(ratio * (widget.height() - event.pos().y()))
+
+    def release(self) -> None:
+        self.deleteLater()  # Qt then drops the filter, even if the view has gone
+
 
 def form(heading: str, fields: list[Field]) -> Any:
     page = QtWidgets.QWidget(windowTitle=heading)
@@ -71,30 +135,46 @@ def pixmap(svg: str) -> Any:
     return image
 
 
-@contextmanager
-def progress() -> Iterator[Callable[[Any], None]]:
-    """Shows a job's progress in a dialog, whose button cancels it."""
-    dialog = QtWidgets.QProgressDialog("Starting", "Cancel", 0, 100, FreeCADGui.getMainWindow())
-    dialog.setWindowModality(QtCore.Qt.WindowModal)
-    dialog.setMinimumDuration(300)
+def _wait(dialog: Any, started: float, job: Job[Result]) -> Result:
+    """Run a job on another thread, while this one keeps the window alive."""
+    latest, cancelled = Progress("Starting", 0, 1), False
 
-    def show(step: Any) -> None:
-        dialog.setLabelText(step.stage)
-        dialog.setValue(int(99 * step.done / step.total))
-        if dialog.wasCanceled():
+    def note(step: Progress) -> None:
+        nonlocal latest
+        latest = step
+        if cancelled:
             raise ShipGenError("cancelled")
 
-    try:
-        yield show
-    finally:
-        dialog.reset()
+    with ThreadPoolExecutor(1) as pool:
+        outcome = pool.submit(finish, job, note)
+        while not wait([outcome], _POLL).done:
+            cancelled = dialog.wasCanceled()
+            if time.perf_counter() - started > _PATIENCE and not cancelled:
+                dialog.setLabelText(latest.stage)
+                dialog.setValue(int(99 * latest.done / latest.total))
+                dialog.show()
+            # Only the modal dialog keeps the user from changing the document meanwhile.
+            events = QtCore.QEventLoop
+            QtWidgets.QApplication.processEvents(
+                events.AllEvents if dialog.isVisible() else events.ExcludeUserInputEvents
+            )
+    return outcome.result()
 
 
 @contextmanager
-def reporting() -> Iterator[None]:
-    """A fault that a user can put right becomes one message."""
+def working() -> Iterator[None]:
+    """Long computations show their progress, and a fault that a user can mend is one message."""
+    window = FreeCADGui.getMainWindow()
+    dialog = QtWidgets.QProgressDialog("Starting", "Cancel", 0, 100, window)
+    dialog.setWindowModality(QtCore.Qt.ApplicationModal)
+    dialog.reset()  # or it would show itself after a while
+    before = waiting.waiter.set(partial(_wait, dialog, time.perf_counter()))
     try:
         yield
     except messages.FAULTS as fault:
         FreeCAD.Console.PrintError(f"ShipGen: {messages.sentence(fault)}\n")
-        FreeCADGui.getMainWindow().statusBar().showMessage(messages.sentence(fault), 15_000)
+        window.statusBar().showMessage(messages.sentence(fault), 15_000)
+    finally:
+        waiting.waiter.reset(before)
+        dialog.reset()
+        dialog.deleteLater()
