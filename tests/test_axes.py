@@ -205,3 +205,9 @@ def test_very_small_drafts_give_figures_or_a_reason(ship, share):
                     [e.km, e.resistance[0].total, *(e.stability.gz if e.stability else ())]
                 ).all()
                 assert e.volume > 0
+
+
+def test_a_lopsided_barge_is_not_stood_on_its_edge():
+    barge = box((0, 40), (-6, 6), (0, 3)) - box((-1, 6), (2, 7), (-1, 4))
+    e = measure(*arrays(barge), {"bow": "x"}, draft=2)
+    assert e.source.up == "+z" and e.volume == approx(afloat(barge, 2)[0])

@@ -187,6 +187,13 @@ def test_an_open_boat_displaces_until_its_gunwale_goes_under(name):
     assert closed.stability.gz == approx(decked.stability.gz, abs=0.01)
 
 
+def test_a_deep_centreboard_does_not_make_the_floor_a_deck():
+    board = box((2.5, 3), (-0.02, 0.02), (-1.5, 0.03))
+    e = measure(*arrays(OUTER - INNER, board), waterline=0.45)
+    assert (e.volume, e.wetted_area) == approx(afloat(union(OUTER, board), 0.45))
+    assert e.canoe_draft == approx(0.45, abs=0.01)
+
+
 def test_a_boat_floods_at_the_lowest_part_of_its_rim():
     notched = OUTER - INNER - box((-1, 0.1), (-0.25, 0.25), (0.6, 1))
     e = measure(*arrays(notched), draft=0.3, kg=0.3, curves=True)

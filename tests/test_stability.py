@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-import trimesh
 from pytest import approx
+from scipy.integrate import simpson
+from solids import arrays, box, lever, measure, union
 
 import shipgen_core as shipgen
 
@@ -11,8 +12,7 @@ TONNES = 1.02602  # in a cubic metre of sea water
 @pytest.fixture(scope="module")
 def barge():
     """50 x 10 x 10 m, from x = -25 to 25."""
-    box = trimesh.creation.box([50, 10, 10])
-    return shipgen.shape_from(box.vertices, box.faces)
+    return shipgen.shape_from(*arrays(box((-25, 25), (-5, 5), (-5, 5))))
 
 
 def test_barge_follows_the_wall_sided_formula(barge):
@@ -116,3 +116,13 @@ def test_levers_are_the_same_whatever_holds_the_hull(ship):
     for e in found:
         assert e.stability.gz == approx(exact.stability.gz, abs=0.01)
         assert e.stability.floating.trim == approx(exact.stability.floating.trim, abs=0.02)
+
+
+def test_a_sharp_knee_in_the_curve_is_resolved():
+    """A catamaran's lever peaks as one hull leaves the water, at 3° here."""
+    twin = [box((0, 20), (y - 0.5, y + 0.5), (0, 2)) for y in (-6, 6)]
+    e = measure(*arrays(*twin), {"up": "z"}, draft=0.3, kg=1, curves=True)
+    heels = np.linspace(0, 30, 61)
+    exact = [lever(union(*twin), 12, [10, 0, 1], heel) for heel in heels]
+    assert e.stability.criteria[0].value == approx(simpson(exact, x=np.radians(heels)), rel=2e-3)
+    assert e.stability.criteria[4].value == approx(heels[np.argmax(exact)], abs=0.6)

@@ -11,7 +11,7 @@ DEGREES = np.linspace(0, 90, 361)  # of heel, at which a curve is given here
 _RULES = (
     ("area to 30°", "m rad", 0.055),
     ("area to {limit:.3g}°", "m rad", 0.090),
-    ("area from 30° to {limit:.3g}°", "m rad", 0.030),
+    ("area from 30° to {beyond:.3g}°", "m rad", 0.030),
     ("GZ at 30° or more", "m", 0.20),
     ("heel of greatest GZ", "°", 25),
     ("initial GM", "m", 0.15),
@@ -60,7 +60,13 @@ def criteria(curves: list[Curve], judged: bool) -> tuple[Criterion, ...]:
     limit = min(40, *(curve.flooding for curve in curves))
     values = _worst(curves, np.zeros(1))[0].tolist()
     return tuple(
-        Criterion(name.format(limit=max(limit, 30)), unit, v, least, v >= least if judged else None)
+        Criterion(
+            name.format(limit=limit, beyond=max(limit, 30)),
+            unit,
+            v,
+            least,
+            v >= least if judged else None,
+        )
         for (name, unit, least), v in zip(_RULES, values, strict=True)
     )
 

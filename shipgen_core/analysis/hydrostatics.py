@@ -154,11 +154,11 @@ def _integrated(slices: Slices) -> Hydrostatics:
     )
 
 
-def _ends(waterline: Array) -> tuple[Array, Array]:
-    """Of (2, 2, n) anticlockwise segments."""
+def _half_breadths(waterline: Array) -> tuple[Array, Array]:
+    """At stations from end to end of (2, 2, n) anticlockwise segments: x, and half the breadth."""
     x = waterline[:, 0].min() + np.ptp(waterline[:, 0]) * clustered(200).clip(1e-7, 1 - 1e-7)
     segment, station, y = cut_segments(waterline, x)
-    return waterline_ends(x, sums_by(station, sense(waterline)[segment] * y, len(x)))
+    return x, sums_by(station, 0.5 * sense(waterline)[segment] * y, len(x))
 
 
 def clipped(envelope: Envelope, drafts: Array, canoe_bottom: float = 0.0) -> list[Hydrostatics]:
@@ -169,12 +169,14 @@ def clipped(envelope: Envelope, drafts: Array, canoe_bottom: float = 0.0) -> lis
         return []
     x = wet.waterlines[:, 0]
     sections = envelope.section_areas(x.min() + np.ptp(x) * _ANYWHERE, drafts).max(axis=1)
+    waterlines = [wet.waterlines[..., wet.plane == k] for k in afloat]
+    aft, fore = waterline_ends(*np.swapaxes(list(map(_half_breadths, waterlines)), 0, 1))
     return [
         _completed(
-            _ends(waterline := wet.waterlines[..., wet.plane == k]),
+            (aft[row], fore[row]),
             canoe_bottom,
             draft=drafts[k],
-            bwl=np.ptp(waterline[:, 1]),
+            bwl=np.ptp(waterlines[row][:, 1]),
             waterplane_area=wet.waterplane_area[k],
             wetted_area=wet.wetted_area[k],
             lcf=wet.flotation[0, k],
@@ -186,7 +188,7 @@ def clipped(envelope: Envelope, drafts: Array, canoe_bottom: float = 0.0) -> lis
             kb=wet.buoyancy[2, k],
             midship_area=sections[k],
         )
-        for k in afloat
+        for row, k in enumerate(afloat)
     ]
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Array, divided
+from ..geometry.arrays import Array, Indices, divided
 from ..geometry.envelope import Envelope
 
 _MOST_STEPS = 80
@@ -26,6 +26,14 @@ class Attitudes:
     level: Array  # of the water, along `up`
     gz: Array  # towards port
     gm: Array  # the rate at which that grows with heel
+
+    def __getitem__(self, chosen: slice | Indices) -> "Attitudes":
+        return Attitudes(*(values[chosen] for values in vars(self).values()))
+
+    def __add__(self, other: "Attitudes") -> "Attitudes":
+        """Both sets, from upright outwards."""
+        both = Attitudes(*map(np.append, vars(self).values(), vars(other).values()))
+        return both[np.abs(both.heel).argsort()]
 
     @property
     def up(self) -> Array:
@@ -76,7 +84,8 @@ def settle(envelope: Envelope, loading: Loading, heel: Array, flotation: Array) 
         place = np.where(cut, layer, np.vstack([gravity[:2], heights]))
         pivots[active] = np.einsum("kij,ik->kj", frames, place + [[0], [0], [1]] * step[0])
         gz[active] = offset[1] - tilt * wet.product / loading.volume
-        gm[active] = wet.inertia[1] / loading.volume - offset[2]
+        eased = divided(wet.product**2, stiffness)  # by the trim that heeling brings
+        gm[active] = (wet.inertia[1] - eased) / loading.volume - offset[2]
         active = active[np.abs(step).max(axis=0) > _CLOSE * min(girth, 4 * draft)]
         if not len(active):
             break

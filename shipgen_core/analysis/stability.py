@@ -1,6 +1,6 @@
 """Large-angle intact stability, free to sink and trim. Heel is to starboard, in degrees."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from .criteria import DEGREES, Criterion, Curve, criteria, limiting_kg
 from .loading import Attitudes, Loading, settle
 
 HEELS = np.arange(0.0, 91.0, 5.0)
+_KNEE = 4e-4  # of the beam: a lever this far from what the slopes on either side foretell
+_COMPARED = [4, 10]  # of HEELS, at which the other side is tried
 _ALIKE = 2e-3  # of the beam: levers to port and to starboard this close make one curve
 
 
@@ -36,22 +38,23 @@ class Stability:
     limiting_kg: float | None  # m
 
 
-def _smooth(values: Array) -> Array:
-    """From HEELS to DEGREES, by cubic Hermite interpolation."""
-    slopes = np.gradient(values, edge_order=2)
-    position = DEGREES / HEELS[1]
-    cell = np.minimum(position.astype(int), len(values) - 2)
-    t, gain = position - cell, np.diff(values)[cell]
-    left, right = slopes[cell] - gain, slopes[cell + 1] - gain
-    return values[cell] + t * (gain + (1 - t) * (left - t * (left + right)))
+def _hermite(heels: Array, levers: Array, slopes: Array) -> Array:
+    """The levers at DEGREES, from those at rising heels and their slopes, both by the radian."""
+    at = np.radians(DEGREES)
+    cell = np.clip(np.searchsorted(heels, at) - 1, 0, len(heels) - 2)
+    step, gain = np.diff(heels)[cell], np.diff(levers)[cell]
+    t = (at - heels[cell]) / step
+    left, right = step * slopes[cell] - gain, step * slopes[cell + 1] - gain
+    return levers[cell] + t * (gain + (1 - t) * (left - t * (left + right)))
 
 
 def _first_rise(values: Array, at: Array) -> float | None:
     """Where values first rise through zero."""
     rising = np.flatnonzero((values[:-1] <= 0) & (values[1:] > 0))
-    return (
-        float(np.interp(0, values[rising[0] :][:2], at[rising[0] :][:2])) if len(rising) else None
-    )
+    if not len(rising):
+        return None
+    pair = slice(rising[0], rising[0] + 2)
+    return float(np.interp(0, values[pair], at[pair]))
 
 
 class _Inclining:
@@ -59,14 +62,17 @@ class _Inclining:
 
     def __init__(self, envelope: Envelope, draft: float, kg: float, condition: Condition) -> None:
         self.envelope = envelope
+        self.beam = np.ptp(envelope.mesh.points[1])
         level = envelope.upright(np.array([draft]))
         self.flotation = np.append(level.flotation[:, 0], draft)
-        self.buoyancy = level.buoyancy[:, 0]
-        self.level_gm = float(self.buoyancy[2] + level.inertia[1, 0] / level.volume[0] - kg)
-        lcg = self.buoyancy[0] if condition.lcg is None else condition.lcg
-        tcg = self.buoyancy[1] if condition.tcg is None else condition.tcg
+        lcb, tcb, kb = level.buoyancy[:, 0]
+        self.level_gm = float(kb + level.inertia[1, 0] / level.volume[0] - kg)
+        lcg = lcb if condition.lcg is None else condition.lcg
+        tcg = tcb if condition.tcg is None else condition.tcg
         self.loading = Loading(float(level.volume[0]), np.array([lcg, tcg, kg]))
-        self.gunwale = envelope.gunwale[:, : 0 if condition.decked else None]
+        self.side = -1 if tcg - tcb > 1e-4 * self.beam else 1  # to which it lists
+        self.gunwale = np.zeros((3, 0)) if condition.decked else envelope.gunwale
+        self.openings = condition.flooding
 
     def at(self, degrees: Array) -> Attitudes:
         return settle(self.envelope, self.loading, np.radians(degrees), self.flotation)
@@ -75,19 +81,22 @@ class _Inclining:
         """Of the gunwale's lowest point, m."""
         return held.level - (held.up @ self.gunwale).min(axis=1, initial=np.inf)
 
-    def gunwale_angle(self, held: Attitudes) -> float | None:
-        """The heel at which an open top floods, for attitudes at HEELS to either side."""
-        depths = self._submergence(held)
-        if depths[0] >= 0:
-            return 0.0
-        if (rough := _first_rise(np.maximum(depths, -1e9), HEELS)) is None:
-            return None
-        near = HEELS[1] * (rough // HEELS[1] + np.linspace(0, 1, 6))
+    def curve(self, held: Attitudes, gm: float) -> Curve:
+        """From attitudes at HEELS to one side, and at each degree where it bends sharply."""
         side = np.sign(held.heel[1])
-        return _first_rise(self._submergence(self.at(side * near)), near) or rough
+        gain = 0.5 * (held.gm[1:] + held.gm[:-1]) * np.radians(HEELS[1])
+        knee = np.abs(side * np.diff(held.gz) - gain) > _KNEE * self.beam
+        knee |= np.diff(self._submergence(held) > 0)
+        if knee.any():
+            held += self.at(side * np.ravel(HEELS[:-1][knee, None] + np.arange(1, HEELS[1])))
+        depths = self._submergence(held)
+        flooding = 0.0 if depths[0] >= 0 else _first_rise(depths, np.degrees(side * held.heel))
+        flooding = self.openings if flooding is None else min(flooding, self.openings)
+        return Curve(_hermite(side * held.heel, side * held.gz, held.gm), gm, flooding)
 
-    def resting_heel(self, curve: Curve, side: int) -> float | None:
+    def resting_heel(self, curve: Curve) -> float | None:
         """Where the lever first rises through zero."""
+        side = self.side
         slack = 1e-6 * self.envelope.mesh.size
         if curve.gm > 0 and curve.gz[0] > -slack:
             return 0.0
@@ -116,38 +125,26 @@ def stability(
     on the side to which the hull lists.
     """
     test = _Inclining(envelope, draft, kg, condition)
-    beam = np.ptp(envelope.mesh.points[1])
-    side = -1 if test.loading.gravity[1] - test.buoyancy[1] > 1e-4 * beam else 1
-    held = test.at(side * np.append(HEELS, [-20, -50]))
+    both = test.at(test.side * np.append(HEELS, -HEELS[_COMPARED]))
+    held, opposite = both[: len(HEELS)], both[len(HEELS) :]
+    levers = test.side * held.gz
     gm = float(held.gm[0] + (0 if gm is None else gm - test.level_gm))
-
-    def curve_of(held: Attitudes, side: int) -> Curve:
-        flooding = test.gunwale_angle(_part(held))
-        flooding = condition.flooding if flooding is None else min(flooding, condition.flooding)
-        return Curve(_smooth(side * held.gz[: len(HEELS)]), gm, flooding)
-
-    curves = [curve_of(held, side)]
-    levers = side * held.gz
+    curves = [test.curve(held, gm)]
     # A lopsided hull, or a gunwale that is lower on one side, may be weaker the other way.
-    weaker = (-levers[-2:] < levers[[4, 10]] - _ALIKE * beam).any()
-    if weaker or test.gunwale.size:
-        curves.append(curve_of(test.at(-side * HEELS), -side))
+    weaker = -test.side * opposite.gz < levers[_COMPARED] - _ALIKE * test.beam
+    if weaker.any() or test.gunwale.size:
+        curves.append(test.curve(test.at(-test.side * HEELS), gm))
 
-    heel = test.resting_heel(curves[0], side)
-    flooding = min(curve.flooding for curve in curves)
-    shown = (90 if curves[0].flooding == condition.flooding else curves[0].flooding) >= HEELS
+    swamped = curves[0].flooding < condition.flooding
+    count = int(np.searchsorted(HEELS, curves[0].flooding, "right")) if swamped else len(HEELS)
     return Stability(
-        floating=test.floating(heel, held, ends),
-        heel=tuple(HEELS[shown].tolist()),
-        gz=tuple(levers[: len(HEELS)][shown].tolist()),
+        floating=test.floating(test.resting_heel(curves[0]), held, ends),
+        heel=tuple(HEELS[:count].tolist()),
+        gz=tuple(levers[:count].tolist()),
         criteria=criteria(curves, judged=condition.kg is not None),
-        flooding=flooding,
+        flooding=min(curve.flooding for curve in curves),
         limiting_kg=limiting_kg(curves, kg),
     )
-
-
-def _part(held: Attitudes) -> Attitudes:
-    return replace(held, **{name: values[: len(HEELS)] for name, values in vars(held).items()})
 
 
 def intact_criteria(hull: Hull, draft: float, kg: float | None = None) -> tuple[Criterion, ...]:

@@ -14,6 +14,7 @@ from .symmetry import Chords, chords, squared
 
 _ASKEW = np.radians(15)  # the most that is put right, about the length
 _ON_END = 2.0  # a body this many times as tall as it is long stands on its end
+_ON_EDGE = 0.5  # the spread of its heights over its breadth, for a slab on its edge
 _MOSTLY, _PLAINLY = 0.6, 0.85  # symmetric
 _PLAINLY_FLAT = 0.2  # of an area, that lies at one angle
 _NO_UP = "its shape does not show which way is up"
@@ -98,14 +99,31 @@ def _on_end(rays: Chords) -> bool:
     return rays.spread(rays.z) > _ON_END * rays.spread(rays.x)
 
 
-def _mirrored(mesh: Mesh, up: Array, reading: Reading, least: float) -> Chords | None:
-    """The squared rays of a hull that is symmetric with about this way up."""
+def _mirrored(mesh: Mesh, up: Array, reading: Reading, usual: bool) -> Chords | None:
+    """The squared rays of a hull that is symmetric with about this way up.
+
+    A way up that is not the `usual` one needs more symmetry, and a hull's proportions.
+    """
     for forward in _headings(mesh, up, reading):
-        if rays := chords(mesh, _frame(forward, up)):
-            rays = squared(mesh, rays, roll=not reading.up)
-            if rays.frame[2] @ up > np.cos(_ASKEW) and rays.symmetry > least:
-                return rays if reading.up or not (_on_end(rays) or _on_its_side(rays)) else None
+        if not (rays := chords(mesh, _frame(forward, up))):
+            continue
+        rays = squared(mesh, rays, roll=not reading.up)
+        if rays.frame[2] @ up < np.cos(_ASKEW) or rays.symmetry < (_MOSTLY if usual else _PLAINLY):
+            continue
+        on_edge = not usual and rays.spread(rays.z) > _ON_EDGE * rays.breadth
+        return rays if reading.up or not (on_edge or _on_end(rays) or _on_its_side(rays)) else None
     return None
+
+
+def _most_symmetric(mesh: Mesh, ups: list[Array], reading: Reading) -> Chords | None:
+    """A flat deck over a flat bottom is mostly symmetric, so a perfect match overrules it."""
+    first = None
+    for up in ups:
+        rays = _mirrored(mesh, up, reading, usual=up is ups[0])
+        if rays and rays.wholly_symmetric:
+            return rays
+        first = first or rays
+    return first
 
 
 def _whole(mesh: Mesh, rays: Chords) -> Frame:
@@ -145,28 +163,21 @@ def _is_half(cut: Cut, whole: Chords, size: float) -> bool:
 def find_frame(mesh: Mesh, reading: Reading, usual_up: str) -> Frame:
     """The length may still point astern, and unless the reading says so, up may be down."""
     names = [reading.up] if reading.up else dict.fromkeys([usual_up, *"zyx"])
-    ups = [direction(name) for name in names if name[-1] != (reading.bow or " ")[-1]]
-    found = (_mirrored(mesh, up, reading, _PLAINLY if n else _MOSTLY) for n, up in enumerate(ups))
-    whole = None
-    for rays in filter(None, () if reading.half else found):
-        # A flat deck over a flat bottom is mostly symmetric, so a perfect match overrules it.
-        if rays.wholly_symmetric:
-            whole = rays
-            break
-        whole = whole or rays
-    usual = whole and whole.frame[2] @ ups[0] > 0.5
-    if whole and usual and whole.wholly_symmetric and whole.single.mean() < 0.03:
+    ups = [direction(name) for name in names if name[-1] not in (reading.bow or "")]
+    whole = None if reading.half else _most_symmetric(mesh, ups, reading)
+    upright = whole and whole.frame[2] @ ups[0] > 0.5
+    if whole and upright and whole.wholly_symmetric and whole.single.mean() < 0.03:
         return _whole(mesh, whole)
 
-    trials = [chords(mesh, _frame(next(_headings(mesh, up, reading)), up)) for up in ups]
-    upright = [rays for rays in trials if rays and (reading.up or not _on_end(rays))]
-    cut = _cut(mesh, upright, reading)
+    views = [chords(mesh, _frame(next(_headings(mesh, up, reading)), up)) for up in ups]
+    trials = [rays for rays in views if rays and (reading.up or not _on_end(rays))]
+    cut = _cut(mesh, trials, reading)
     if cut and (not whole or _is_half(cut, whole, mesh.size)):
         if not (cut.certain or reading.half):
             raise Unsettled("one side is flat, as if it were half a hull", "set --half yes or no")
         return Frame(cut.rays.frame, cut.y, half=True)
     if whole:
         return _whole(mesh, whole)
-    if reading.up and upright:
-        return _lopsided(mesh, upright[0], reading)
+    if reading.up and trials:
+        return _lopsided(mesh, trials[0], reading)
     raise UnsettledUp(_NO_UP, "set --up")

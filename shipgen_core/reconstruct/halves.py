@@ -49,7 +49,7 @@ def closed_cut(mesh: Mesh, rays: Chords) -> Cut | None:
     for side, ends in zip((y.min(), y.max()), rays.ends, strict=True):
         flat = np.abs(ends - side) < 1e-3 * rays.breadth
         on_origin = abs(side) < 1e-3 * rays.breadth
-        pointed = min(np.abs(y[tip] - side).max() for tip in tips) < 0.5 * rays.breadth
+        pointed = min(np.abs(y[tip] - side).max() for tip in tips) < 0.15 * rays.breadth
         if flat.mean() > 0.97 and pointed:
             return Cut.at(rays, side, certain=on_origin)
         # Or it may be the middle of a catamaran's bridge.

@@ -108,6 +108,8 @@ def squared(mesh: Mesh, rays: Chords, roll: bool) -> Chords:
     """The rays in the nearest frame that is square to a mirror plane, perhaps by a `roll`."""
     usual_up = rays.frame[2]
     for _ in range(_STEPS):
+        if np.mean(np.abs(rays.middles - rays.centre) < 1e-5 * rays.breadth) > 0.97:
+            break
         if (slopes := _misalignment(rays)) is None:
             break
         yaw, heel = np.clip([slopes[0], slopes[1] * roll], -0.15, 0.15)

@@ -41,33 +41,42 @@ def _representatives(mesh: Mesh, near: Mask) -> Indices:
     return face
 
 
+def _free_sheets(solids: Mesh, pieces: Patches, candidates: Mask) -> Mask:
+    """Which patches are flat, and have no body behind their candidate faces, as a level fin."""
+    mesh = pieces.mesh
+    areas = pieces.totals(mesh.areas * candidates)
+    flat = norm(pieces.totals(mesh.areas * candidates * mesh.normals)) > 0.999 * areas
+    if not len(tried := np.flatnonzero(candidates & flat[pieces.patch])):
+        return np.zeros_like(flat)
+    hollow = _winding_beside(solids, mesh, tried, -1) < 1
+    return sums_by(pieces.patch[tried], mesh.areas[tried] * hollow, len(areas)) > 0.9 * areas
+
+
+def _rejoined(whole: Mesh, pieces: Mesh, parent: Indices, kept: Mask) -> Mesh:
+    """The kept pieces, except that a face which lost none of its own stays in one."""
+    count = len(whole.faces)
+    intact = sums_by(parent, pieces.areas * kept, count) >= (1 - 1e-9) * whole.areas
+    intact &= np.bincount(parent[kept], minlength=count) > 0
+    return welded((whole.only(intact) + pieces.only(kept & ~intact[parent])).compacted())
+
+
 def _union(parts: Patches, plate: Mask) -> tuple[Mesh, Mesh]:
     """The pieces with open water just outside them: of the bodies, and of the plates."""
     pieces, parent, near = split_at_crossings(parts)
     mesh = pieces.mesh
     thin = plate[pieces.patch] | bulwarks(pieces, plate)
+    sheets = ~pieces.closed[pieces.patch] & ~thin
     solids = parts.mesh.only(parts.closed[parts.patch])
-    if (sheets := ~pieces.closed[pieces.patch] & ~thin).any():
+    if sheets.any():
         solids += closed(welded(mesh.only(sheets)), strict=False).mesh
+
     # Any face may pass through the cap of an open patch.
     representative = _representatives(mesh, near | sheets.any())
     asked = np.flatnonzero(np.bincount(representative))
     wet = (_winding_beside(solids, mesh, asked, 1) < 1)[numbered(representative)]
-    # A flat sheet that has no body behind it either, such as a level fin, is a plate too.
-    areas = pieces.totals(mesh.areas * wet)
-    flat = norm(pieces.totals(mesh.areas * wet * mesh.normals)) > 0.999 * areas
-    flat &= np.bincount(parts.patch, minlength=len(flat)) > 1
-    if len(tried := np.flatnonzero(sheets & wet & flat[pieces.patch])):
-        hollow = _winding_beside(solids, mesh, tried, -1) < 1
-        free = sums_by(pieces.patch[tried], mesh.areas[tried] * hollow, len(areas)) > 0.9 * areas
-        thin |= free[pieces.patch]
-    # A face that lost none of its pieces is kept in one.
-    kept = wet & ~thin
-    whole = parts.mesh.areas
-    intact = sums_by(parent, mesh.areas * kept, len(whole)) >= (1 - 1e-9) * whole
-    intact &= np.bincount(parent[kept], minlength=len(whole)) > 0
-    skin = parts.mesh.only(intact) + mesh.only(kept & ~intact[parent])
-    return welded(skin.compacted()), mesh.only(wet & thin)
+    loose = np.bincount(parts.patch, minlength=len(plate)) == 1  # a face that a crack set free
+    thin |= _free_sheets(solids, pieces, sheets & wet & ~loose[pieces.patch])[pieces.patch]
+    return _rejoined(parts.mesh, mesh, parent, wet & ~thin), mesh.only(wet & thin)
 
 
 def _with_plates(envelope: Envelope, plates: Mesh) -> Envelope:
@@ -79,15 +88,12 @@ def _with_plates(envelope: Envelope, plates: Mesh) -> Envelope:
 def envelope_of(mesh: Mesh) -> Envelope:
     """For a welded mesh that stands upright in the usual axes."""
     parts, plate = outwards(mesh)
-    if len(parts.closed) > 1:
-        skin, plates = _union(parts, plate)
-        envelope = closed(skin)
-    else:
-        skin, plates = parts.mesh, parts.mesh.only(np.zeros(0, dtype=int))
-        envelope = Envelope.of(skin) if parts.closed[0] else closed(skin)
+    several = len(parts.closed) > 1
+    skin, plates = _union(parts, plate) if several else (parts.mesh, None)
+    envelope = closed(skin) if several or not parts.closed[0] else Envelope.of(skin)
     if (dry := dry_faces(envelope)).any():
         kept = ~dry & (envelope.plating != 0)
         envelope = closed(envelope.mesh.only(kept))
-    if len(plates.faces):
+    if plates and len(plates.faces):
         envelope = _with_plates(envelope, plates)
     return replace(envelope, mesh=envelope.mesh.compacted())

@@ -6,7 +6,7 @@ gunwale. A higher floor is a deck, which drains and which the sea can wash.
 
 import numpy as np
 
-from ..geometry.arrays import Indices, Mask, divided
+from ..geometry.arrays import Array, Indices, Mask, divided
 from ..geometry.envelope import Envelope
 from ..geometry.mesh import Mesh
 from ..geometry.search import pierce
@@ -14,16 +14,26 @@ from ..geometry.topology import Patches, components, half_edges, roots
 from .outwards import CONTACT
 
 _DECK = 0.55  # of the height from the bottom to the gunwale
+_SHALLOWEST = 0.02  # of the beam
 _LEAST_FLOOR = 0.02  # of the plan
 _UP = np.array([1e-4, 2e-4, 1.0])
+
+
+def _bottom(mesh: Mesh) -> float:
+    """The height of the hull's own bottom, to which a fin or a rudder adds little."""
+    some = slice(None, None, 1 + len(mesh.faces) // 5000)
+    heights = mesh.corners(some)[:, 2].mean(axis=0)
+    order = heights.argsort()
+    plan = np.cumsum((-mesh.normals[2, some] * mesh.areas[some]).clip(0)[order])
+    return float(heights[order][np.searchsorted(plan, 0.2 * plan[-1])])
 
 
 class _Relief:
     """A closed mesh, as the parts into which it falls below a level."""
 
-    def __init__(self, mesh: Mesh) -> None:
+    def __init__(self, mesh: Mesh, z: Array) -> None:
         self.mesh = mesh
-        self.z = mesh.points[2] - mesh.points[2].min()
+        self.z = z  # of each vertex, above the bottom
         start, end = half_edges(mesh.faces)
         self.start, self.end = start[start < end], end[start < end]
         self.lowest = np.take_along_axis(mesh.faces, self.z[mesh.faces].argmin(axis=1)[:, None], 1)
@@ -64,9 +74,8 @@ class _Relief:
         return found & np.isin(part, part[inside])[faces[:, 0]]
 
 
-def _pits(mesh: Mesh) -> Indices:
+def _pits(mesh: Mesh, z: Array) -> Indices:
     """Vertices of upward faces that have no lower neighbour, low enough to be under water."""
-    z = mesh.points[2] - mesh.points[2].min()
     pit = np.zeros(len(z), dtype=bool)
     pit[mesh.faces[mesh.normals[2] > 0.1]] = True
     pit &= z < _DECK * z.max()
@@ -80,15 +89,17 @@ def dry_faces(envelope: Envelope) -> Mask:
     """The faces inside open boats, holds and closed voids."""
     mesh = envelope.mesh
     dry = np.zeros(len(mesh.faces), dtype=bool)
-    if not len(pits := _pits(mesh)):
+    z = mesh.points[2] - _bottom(mesh)
+    if not len(pits := _pits(mesh, z)):
         return dry
-    relief = _Relief(mesh)
+    relief = _Relief(mesh, z)
     upward = mesh.normals[2].clip(0) * mesh.areas
     least = _LEAST_FLOOR * np.ptp(mesh.points[:2], axis=1).prod()
-    while len(pits) and (floor := relief.z[pits[0]]) < _DECK * relief.z.max():
-        level = max(floor / _DECK, floor + 0.02 * relief.z.max())
+    while len(pits):
+        floor = z[pits[0]]
+        level = max(floor / _DECK, floor + _SHALLOWEST * np.ptp(mesh.points[1]))
         _, hollow = relief.hollows(level)
-        passed = ~hollow & (relief.z < level)
+        passed = ~hollow & (z < level)
         if hollow[pits[0]]:
             passed |= (inside := relief.inside(pits[0], level))
             walls = relief.walls(inside)
@@ -101,7 +112,7 @@ def bulwarks(parts: Patches, plate: Mask) -> Mask:
     """Where plating with no thickness rises past a deck that covers the hull, the faces above."""
     mesh = parts.mesh
     sheet = ~(parts.closed | plate)[parts.patch]
-    z = mesh.centres[2] - mesh.points[2].min()
+    z = mesh.centres[2] - _bottom(mesh)
     plan = mesh.normals[2] * mesh.areas * ~plate[parts.patch]
     steep = sheet & (np.abs(mesh.normals[2]) < 0.8)
     found = np.zeros(len(z), dtype=bool)
