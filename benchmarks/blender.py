@@ -61,15 +61,14 @@ for preset in ("ferry", "kayak"):
 
 bpy.ops.shipgen.generate(preset="container-ship", count=1)
 hull = bpy.context.object
-points = addon.lazy.surfaces.points_on(*addon.geometry.arrays(bpy.context, hull))
-show(
-    "fitting a surface: longest step",
-    steps(Runner(addon.lazy.surfaces.fit(points, True, False)))[2],
-)
+faces = addon.lazy.results.faces_hull(*addon.datum.faces(bpy.context, hull), True)
+_, whole, longest = steps(Runner(addon.lazy.surfaces.convert_hull(faces)))
+show("fitting and checking a surface", whole)
+show("fitting and checking a surface: longest step", longest)
 
 for count in (6, 60):
     show(f"sampling {count} shapes", timed(lambda n=count: bpy.ops.shipgen.sample(shapes=n)))
-ends = [(*addon.geometry.arrays(bpy.context, obj), True) for obj in (hull, bpy.context.object)]
+ends = [(*addon.datum.faces(bpy.context, obj), True) for obj in (hull, bpy.context.object)]
 _, whole, longest = steps(Runner(addon.lazy.clouds.morph(ends, 0.5, "")))
 show("morphing two", whole)
 show("morphing two: longest step", longest)
@@ -89,7 +88,16 @@ def move_vertex():
     return hull.shipgen.drag
 
 
-show("a parameter, to new shape and figures", sorted(timed(drag_parameter) for _ in range(9))[4])
+def median(action):
+    return sorted(timed(action) for _ in range(9))[4]
+
+
+show("a parameter, to new shape and figures", median(drag_parameter))
+hull.shipgen.hold_displacement = True
+show("the same, holding the displacement", median(drag_parameter))
+hull.shipgen.hold_displacement, hull.shipgen.tcg = False, 0.1
+show("the same, heeled by its weight", median(drag_parameter))
+hull.shipgen.tcg = 0
 for _ in range(199):
     bpy.context.collection.objects.link(hull.copy())
 bpy.context.view_layer.update()
@@ -98,6 +106,6 @@ show(
     max(timed(addon.live._catch_up) for _ in range(200)),
 )
 bpy.ops.object.mode_set(mode="EDIT")
-show("a vertex, to new figures, among 200 hulls", sorted(timed(move_vertex) for _ in range(9))[4])
+show("a vertex, to new figures, among 200 hulls", median(move_vertex))
 bpy.ops.preferences.addon_disable(module=MODULE)
 print(f"peak memory: {peak():.0f} MB, from {START:.0f}")

@@ -1,17 +1,25 @@
 """Blender's meshes and surfaces, in the scene's units, to and from arrays in m."""
 
 import zlib
+from dataclasses import replace
 from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Context, Mesh, Object
-from mathutils import Matrix
+from shipgen_addon.drawing import transformed
+from shipgen_addon.units import IMPERIAL, METRIC, Units
 
-from shipgen_core.errors import ShipGenError
-from shipgen_core.geometry.arrays import Array, Indices
+from shipgen_core.geometry.arrays import Array
+
+from . import lazy
 
 _RESOLUTION = 4  # of a NURBS surface, for each row of poles
+_HARMLESS = ("sharp_face", "sharp_edge", "material_index", "uv_seam")  # attributes
+
+
+def units(context: Context) -> Units:
+    return IMPERIAL if context.scene.unit_settings.system == "IMPERIAL" else METRIC
 
 
 def unit(context: Context) -> float:
@@ -19,25 +27,31 @@ def unit(context: Context) -> float:
     return float(f"{context.scene.unit_settings.scale_length:.7g}")
 
 
-def _read(items: Any, name: str, width: int, kind: type) -> np.ndarray:
+def read(items: Any, name: str, width: int, kind: type) -> np.ndarray:
     values: np.ndarray = np.empty(len(items) * width, dtype=kind)
     items.foreach_get(name, values)
     return values.reshape(-1, width)
 
 
-def fingerprint(mesh: Mesh) -> str:
-    """It changes with whatever a user does to a mesh that rebuilding it would lose."""
-    parts = [
-        _read(mesh.vertices, "co", 3, np.float32),
-        _read(mesh.polygons, "material_index", 1, np.int32),
-    ]
-    parts.append(_read(mesh.loops, "vertex_index", 1, np.int32))
+def vertices(mesh: Mesh) -> Array:
+    return read(mesh.vertices, "co", 3, np.float32).astype(float)
+
+
+def fingerprint(mesh: Mesh, placed: bool = False) -> str:
+    """It changes with whatever a user does to a mesh that rebuilding it would lose.
+
+    Where its vertices are counts only if `placed`.
+    """
+    parts = [read(mesh.vertices, "co", 3, np.float32)] if placed else []
+    parts.append(read(mesh.polygons, "material_index", 1, np.int32))
+    parts.append(read(mesh.loops, "vertex_index", 1, np.int32))
     if "crease_edge" in mesh.attributes:
-        parts.append(_read(mesh.attributes["crease_edge"].data, "value", 1, np.float32))
+        parts.append(read(mesh.attributes["crease_edge"].data, "value", 1, np.float32))
+    harmless = (*_HARMLESS, *mesh.uv_layers.keys())
     layers = sorted(
         layer.name
         for layer in mesh.attributes
-        if layer.name[0] != "." and layer.name not in ("sharp_face", "sharp_edge", "material_index")
+        if layer.name[0] != "." and layer.name not in harmless
     )
     return (
         f"{zlib.crc32(b''.join(part.tobytes() for part in parts))} {layers} {bool(mesh.shape_keys)}"
@@ -49,13 +63,31 @@ def _mark(mesh: Mesh, name: str, domain: str, values: np.ndarray) -> None:
     mesh.attributes.new(name, kind, domain).data.foreach_set("value", values)
 
 
-def fill(mesh: Mesh, polygons: Any, metres: float) -> None:
-    """Replace a mesh's geometry, with smooth faces and sharp creases."""
+def _uv_maps(mesh: Mesh, new: Any) -> dict[str, Array]:
+    """The mesh's UV maps by name, for the corners of other polygons."""
+    if not mesh.uv_layers:
+        return {}
+    maps = [read(layer.data, "uv", 2, np.float32) for layer in mesh.uv_layers]
+    corners = read(mesh.loops, "vertex_index", 1, np.int32).ravel()
+    if not np.array_equal(corners, new.corners):
+        counts = read(mesh.polygons, "loop_total", 1, np.int32).ravel()
+        old = replace(new, vertices=vertices(mesh), corners=corners, counts=counts)
+        maps = lazy.textures.carried(maps, old, new)
+    return dict(zip(mesh.uv_layers.keys(), maps, strict=True))
+
+
+def fill(mesh: Mesh, polygons: Any, datum: Array) -> None:
+    """Replace a mesh's geometry, with smooth faces and sharp creases. Its UV maps stay.
+
+    `datum` (4, 4) leads from the polygons' axes to the mesh's.
+    """
+    polygons = replace(polygons, vertices=transformed(datum, polygons.vertices))
+    maps = _uv_maps(mesh, polygons)
     mesh.clear_geometry()
     mesh.vertices.add(len(polygons.vertices))
     mesh.loops.add(len(polygons.corners))
     mesh.polygons.add(len(polygons.counts))
-    mesh.vertices.foreach_set("co", (polygons.vertices / metres).astype(np.float32).ravel())
+    mesh.vertices.foreach_set("co", polygons.vertices.astype(np.float32).ravel())
     mesh.loops.foreach_set("vertex_index", polygons.corners.astype(np.int32))
     mesh.polygons.foreach_set(
         "loop_start", (np.cumsum(polygons.counts) - polygons.counts).astype(np.int32)
@@ -66,7 +98,7 @@ def fill(mesh: Mesh, polygons: Any, metres: float) -> None:
     mesh.update(calc_edges=True)
     edges, creases = (
         np.sort(pairs, axis=1) @ [len(mesh.vertices), 1]
-        for pairs in (_read(mesh.edges, "vertices", 2, np.int32), polygons.creases)
+        for pairs in (read(mesh.edges, "vertices", 2, np.int32), polygons.creases)
     )
     sharp = np.isin(edges, creases)
     _mark(mesh, "sharp_edge", "EDGE", sharp)
@@ -77,6 +109,10 @@ def fill(mesh: Mesh, polygons: Any, metres: float) -> None:
         "POINT",
         np.isin(np.arange(len(mesh.vertices)), polygons.pinned).astype(np.float32),
     )
+    for name, uv in maps.items():
+        mesh.uv_layers.new(name=name).data.foreach_set("uv", uv.astype(np.float32).ravel())
+    if np.linalg.det(datum) < 0:
+        mesh.flip_normals()
 
 
 def cloud(name: str, points: Array, metres: float) -> Mesh:
@@ -107,38 +143,3 @@ def fill_surface(context: Context, obj: Object, patches: list[Any]) -> None:
         spline.order_u = spline.order_v = 4
         spline.use_endpoint_u = spline.use_endpoint_v = spline.use_smooth = True
         spline.resolution_u = spline.resolution_v = _RESOLUTION
-
-
-def frame(context: Context, obj: Object) -> Matrix:
-    """From metres, upright and square to the object's own heading, to the world."""
-    x, y, _ = max(
-        obj.matrix_world.to_3x3().normalized().col[:2], key=lambda axis: round(axis.xy.length)
-    )
-    heading = Matrix.Rotation(np.arctan2(y, x), 4, "Z")
-    return (
-        Matrix.Translation(obj.matrix_world.translation)
-        @ heading
-        @ Matrix.Scale(1 / unit(context), 4)
-    )
-
-
-def to_frame(context: Context, obj: Object) -> Array:
-    """(3, 3): from the object's own coordinates to those of its `frame`."""
-    return np.array((frame(context, obj).inverted() @ obj.matrix_world).to_3x3())
-
-
-def arrays(context: Context, obj: Object) -> tuple[Array, Indices]:
-    """Vertices in the object's `frame`, and triangles, as seen with its modifiers."""
-    seen, turn = obj.evaluated_get(context.evaluated_depsgraph_get()), to_frame(context, obj)
-    if obj.type == "POINTCLOUD":
-        return _read(seen.data.points, "co", 3, np.float32) @ turn.T, np.zeros(
-            (0, 3), dtype=np.intp
-        )
-    if obj.type not in ("MESH", "SURFACE") or (mesh := seen.to_mesh()) is None:
-        raise ShipGenError(f"{obj.name} is not a mesh, a surface or a cloud of points")
-    try:
-        mesh.calc_loop_triangles()
-        vertices = _read(mesh.vertices, "co", 3, np.float32) @ turn.T
-        return vertices, _read(mesh.loop_triangles, "vertices", 3, np.int32).astype(np.intp)
-    finally:
-        seen.to_mesh_clear()

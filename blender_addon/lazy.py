@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import Any
 
-_HOMES = dict.fromkeys(("clouds", "documents", "hulls", "results", "surfaces"), "shipgen_addon")
+_NAMES = ("clouds", "documents", "hulls", "results", "surfaces", "textures")
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _NAMES:
         raise AttributeError(name)
-    return import_module(f"{_HOMES[name]}.{name}")
+    return import_module(f"shipgen_addon.{name}")

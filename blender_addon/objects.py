@@ -1,5 +1,6 @@
 """Hulls as Blender objects: plain meshes, with their parameters as custom properties."""
 
+import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -7,29 +8,43 @@ import bpy
 import numpy as np
 from bpy.types import ID, Context, Object
 from mathutils import Matrix, Vector
-from shipgen_addon import messages
-from shipgen_addon.settings import CONDITION, Setting
+from shipgen_addon import anchors, messages, shaping
+from shipgen_addon.drawing import transformed
+from shipgen_addon.settings import Setting
 
-import shipgen_core
 from shipgen_core.errors import ShipGenError
+from shipgen_core.forms.spaces import DEFAULT_FORM
 from shipgen_core.geometry.arrays import Array
 
-from . import geometry, lazy
+from . import datum, geometry, lazy
 
-FORMAT = 1
+FORMAT = 2  # 1 had no datum, and kept its condition in the property group
+VERSION = "shipgen_format"
 # Blender's own float properties are single precision, so the parameters are kept beside them.
-PARAMETERS, PARENTS, BUILT = "shipgen_parameters", "shipgen_parents", "shipgen_built"
+PARAMETERS, PARENTS, CANDIDATE = "shipgen_parameters", "shipgen_parents", "shipgen_candidate"
+# On a mesh: what it was built from, and how it was then, with its vertices in the hull's axes.
+BUILT, FINGERPRINT, VERTICES = "shipgen_built", "shipgen_fingerprint", "shipgen_vertices"
 _POWERS = {"length": 1, "volume": 3}
+
+
+def size_of(context: Context, kind: str) -> float:
+    """In SI units, of one of the scene's units for a kind of setting."""
+    return geometry.unit(context) ** _POWERS.get(kind, 0)
+
+
+def as_typed(value: float) -> float:
+    """Without the noise of single precision."""
+    return float(f"{value:.7g}")
 
 
 def values_of(context: Context, source: Any, settings: Iterable[Setting]) -> dict[str, Any]:
     """Settings from Blender's properties, in SI units, and as they were typed."""
-    values = {s.name: getattr(source, s.name) for s in settings}
+    values = {}
     for s in settings:
-        if isinstance(values[s.name], float):
-            values[s.name] = float(
-                f"{values[s.name] * geometry.unit(context) ** _POWERS.get(s.kind, 0):.7g}"
-            )
+        value = getattr(source, s.name)
+        values[s.name] = (
+            as_typed(value * size_of(context, s.kind)) if type(value) is float else value
+        )
     return values
 
 
@@ -37,88 +52,115 @@ def assign(
     context: Context, target: Any, settings: Iterable[Setting], values: Mapping[str, Any]
 ) -> None:
     for s in (s for s in settings if s.name in values):
-        power = _POWERS.get(s.kind)
-        setattr(
-            target,
-            s.name,
-            values[s.name] / geometry.unit(context) ** power if power else values[s.name],
-        )
+        value = values[s.name]
+        setattr(target, s.name, value / size_of(context, s.kind) if s.kind in _POWERS else value)
 
 
 def hulls_in(context: Context) -> list[Object]:
     return [obj for obj in context.scene.objects if obj.shipgen.is_hull]
 
 
-def parameters_of(obj: Object | None) -> Array:
+def check_format(obj: Object) -> None:
+    if obj.get(VERSION, FORMAT) > FORMAT:
+        raise ShipGenError(f"{obj.name} was made by a later ShipGen; update the extension")
+
+
+def upgrade(context: Context, obj: Object) -> None:
+    """Give an object of format 1 its datum. Its condition follows when it is first measured."""
+    if obj.get(VERSION) != 1:
+        return
+    mesh = obj.data if obj.type == "MESH" and BUILT in obj.data else None
+    metres = mesh[BUILT][-1] if mesh else geometry.unit(context)
+    datum.lay(obj, np.diag([*[1 / metres] * 3, 1]))
+    if mesh and mesh.get(FINGERPRINT) == geometry.fingerprint(mesh, placed=True):
+        _remember(mesh, metres * geometry.vertices(mesh))
+    obj[VERSION] = FORMAT
+
+
+def _scaled(hull: Array, factor: float) -> Array:
+    length = shaping.value(hull, "length")
+    return DEFAULT_FORM.scaled(hull[None], factor * length)[0]
+
+
+def _scale(context: Context, obj: Object) -> float:
+    return float(datum.axes(context, obj)[1][0, 0])
+
+
+def parameters_of(context: Context, obj: Object | None) -> Array:
+    """At the length that the object has in the scene."""
     if obj is None or PARAMETERS not in obj:
         raise ShipGenError(messages.NO_PARAMETERS)
-    if obj.get("shipgen_format", FORMAT) > FORMAT:
-        raise ShipGenError(f"{obj.name} was made by a later ShipGen; update the extension")
-    return np.array(obj[PARAMETERS], dtype=float)
+    check_format(obj)
+    return _scaled(np.array(obj[PARAMETERS], dtype=float), _scale(context, obj))
 
 
-def _signature(context: Context, hull: Array) -> list[float]:
-    return [*hull.tolist(), geometry.unit(context)]
+def _remember(mesh: Any, vertices: Array) -> None:
+    mesh[FINGERPRINT] = geometry.fingerprint(mesh)
+    mesh.pop(VERTICES, None)  # Blender overruns an array that is assigned a longer buffer
+    mesh[VERTICES] = vertices.astype(np.float32).ravel()
 
 
-def edited(obj: Object) -> bool:
+def edited(context: Context, obj: Object) -> bool:
     """Whether rebuilding the mesh from its parameters would lose anything."""
-    if obj.type != "MESH" or obj.mode == "EDIT" or len(obj.vertex_groups):
+    mesh = obj.data
+    if obj.type != "MESH" or mesh.is_editmode or len(obj.vertex_groups) or VERTICES not in mesh:
         return True
-    return obj.data.get("shipgen_fingerprint") != geometry.fingerprint(obj.data)
+    if mesh[FINGERPRINT] != geometry.fingerprint(mesh):
+        return True
+    matrix, built = datum.of(context, obj), np.array(mesh[VERTICES]).reshape(-1, 3)
+    if len(built) != len(mesh.vertices) or anchors.scale_of(matrix[:3, :3]) is None:
+        return True
+    return not anchors.coincide(transformed(matrix, built), geometry.vertices(mesh)).all()
+
+
+def stretched(context: Context, obj: Object) -> bool:
+    """Whether the object's scale distorts the hull."""
+    return anchors.scale_of(datum.axes(context, obj)[1]) is None
 
 
 def exact(context: Context, obj: Object) -> Array | None:
     """The parameters, if what is seen of the object is just the hull that they describe."""
-    if PARAMETERS not in obj or obj.modifiers or edited(obj):
+    if PARAMETERS not in obj or obj.modifiers or obj.instance_type != "NONE":
         return None
-    hull, size = parameters_of(obj), geometry.to_frame(context, obj) / geometry.unit(context)
-    built = list(obj.data.get(BUILT, ())) == _signature(context, hull)
-    return hull if built and np.allclose(size, np.eye(3), atol=1e-6) else None
-
-
-def heads_forward(context: Context, obj: Object) -> bool:
-    """Whether the bow is known to point along +x of the object's frame, as it does in ours."""
-    return "shipgen_format" in obj and bool(geometry.to_frame(context, obj)[0, 0] > 0)
-
-
-def copy_condition(source: Object, target: Object) -> None:
-    for setting in CONDITION:
-        setattr(target.shipgen, setting.name, getattr(source.shipgen, setting.name))
-
-
-def design_draft(context: Context, obj: Object) -> float | None:
-    """In m, as the object is scaled."""
-    return obj.get("shipgen_draft") and obj["shipgen_draft"] * float(
-        np.linalg.norm(geometry.to_frame(context, obj)[:, 2])
-    )
-
-
-def keep_draft(context: Context, obj: Object, metres: float) -> None:
-    obj["shipgen_draft"] = metres / geometry.unit(context)
+    if edited(context, obj) or stretched(context, obj):
+        return None
+    stored = list(obj[PARAMETERS])
+    built = list(obj.data.get(BUILT, ()))[: len(stored)] == stored
+    return parameters_of(context, obj) if built else None
 
 
 def reshape(context: Context, obj: Object, hull: Array, quads: Any = None) -> None:
     """Store the parameters, and rebuild the mesh if they have a surface. Any edits are lost."""
-    obj[PARAMETERS], obj["shipgen_format"] = hull.tolist(), FORMAT
-    if quads or lazy.hulls.problems(hull)[0]:
-        quads = quads or shipgen_core.quad_mesh(hull, context.scene.shipgen.quads)
+    scale, matrix = _scale(context, obj), datum.of(context, obj)
+    obj[PARAMETERS] = _scaled(hull, 1 / scale).tolist()
+    if quads or shaping.faults(hull)[0]:
+        quads = quads or DEFAULT_FORM.hulls(hull[None])[0].body.quad_mesh(
+            context.scene.shipgen.quads
+        )
         if obj.data.users > 1:  # its linked duplicates keep their own shape
             obj.data = obj.data.copy()
-        geometry.fill(obj.data, lazy.surfaces.polygons(quads), geometry.unit(context))
-        obj.data["shipgen_fingerprint"], obj.data[BUILT] = (
-            geometry.fingerprint(obj.data),
-            _signature(context, hull),
-        )
-        keep_draft(context, obj, lazy.hulls.as_hull(hull).design_draft)
+        geometry.fill(obj.data, lazy.surfaces.polygons(quads), matrix / [scale, scale, scale, 1])
+        obj.data[BUILT] = list(obj[PARAMETERS])
+        _remember(obj.data, quads.vertices / scale)
+        datum.lay(obj, matrix)
     obj.update_tag(refresh={"DATA"})
 
 
+def discard_edits(context: Context, obj: Object) -> None:
+    rigid, stretch = anchors.squared(datum.of(context, obj))
+    factors = stretch.diagonal()
+    datum.lay(obj, rigid * [*np.sign(factors) * np.median(np.abs(factors)), 1])
+    obj.shape_key_clear()
+    obj.vertex_groups.clear()
+    reshape(context, obj, parameters_of(context, obj))
+
+
 def add(context: Context, name: str, data: ID, place: Matrix) -> Object:
-    """A new object of ours, whose bow points along its own +x."""
+    """A new object of ours, whose own axes are the hull's."""
     obj = bpy.data.objects.new(name, data)
-    obj.matrix_world, obj["shipgen_format"] = place, FORMAT
+    obj.matrix_world, obj[VERSION] = place, FORMAT
     context.collection.objects.link(obj)
+    datum.lay(obj, datum.in_units(context))
     return obj
 
 
@@ -127,6 +169,33 @@ def add_hull(context: Context, name: str, hull: Array, place: Matrix, quads: Any
     reshape(context, obj, hull, quads)
     obj.shipgen.is_hull = True
     return obj
+
+
+def add_mesh(context: Context, name: str, polygons: Any, place: Matrix) -> Object:
+    mesh = bpy.data.meshes.new(name)
+    geometry.fill(mesh, polygons, datum.in_units(context))
+    return add(context, name, mesh, place)
+
+
+def add_surface(context: Context, name: str, surface: Any, place: Matrix) -> Object:
+    obj = add(context, name, bpy.data.curves.new(name, "SURFACE"), place)
+    select(context, [obj])
+    geometry.fill_surface(context, obj, surface.patches)
+    datum.lay(obj, datum.in_units(context))
+    return obj
+
+
+def _identity(obj: Object) -> str:
+    return f"{zlib.crc32(np.array(obj[PARAMETERS]).tobytes())} {obj.name}"
+
+
+def nominate(obj: Object) -> None:
+    """Make a hull a candidate, which it stays until it is renamed or reshaped."""
+    obj[CANDIDATE] = _identity(obj)
+
+
+def is_candidate(obj: Object) -> bool:
+    return PARAMETERS in obj and obj.get(CANDIDATE) == _identity(obj)
 
 
 def berths(context: Context, hulls: list[Any]) -> list[Matrix]:

@@ -1,113 +1,58 @@
 """Settings on the scene and on each hull, which the .blend file keeps."""
 
-from collections.abc import Iterable
-from math import nan
+from dataclasses import replace
 from typing import Any
 
 import bpy
 import numpy as np
 from bpy import props
-from bpy.types import Context, PropertyGroup
-from shipgen_addon import messages, settings
-from shipgen_addon.settings import Setting
+from bpy.types import Context, Object, PropertyGroup
+from shipgen_addon import settings, shaping
+from shipgen_addon.units import IMPERIAL
 
-from shipgen_core.forms.spaces import DEFAULT_FORM
+from shipgen_core.forms.sliders import Slider
 
-from . import geometry, lazy, live, objects
+from . import fields, lazy, objects
+from .fields import blender_property, declared
 
 FIGURES = (
-    "volume",
-    "displacement",
-    "wetted_area",
-    "lwl",
-    "bwl",
-    "lcb",
-    "km",
-    "gm",
-    "drag",
-    "power",
+    *("volume", "displacement", "wetted_area", "lwl", "bwl", "lcb", "km", "gm"),
+    *("drag", "power", "trim", "heel"),
 )
-ORDERS = {
-    "name": "Name",
-    "drag": "Drag",
-    "power": "Power",
-    "displacement": "Displacement",
-    "gm": "GM",
-}
+ORDERS = {"name": "Name", "drag": "Drag", "power": "Power", "displacement": "Mass", "gm": "GM"}
 OVERLAYS = {
+    "water": "Water plane",
     "waterline": "Waterline",
     "centres": "B and G",
     "areas": "Sectional areas",
-    "box": "MaxBox",
+    "box": "Cargo box",
     "figures": "Figures",
     "curve": "Drag curve",
+    "stations": "Stations",
+    "waterlines": "Waterlines",
+    "buttocks": "Buttocks",
+    "isophotes": "Fairness lines",
 }
+_AT_FIRST_OFF = ("box", "stations", "waterlines", "buttocks", "isophotes")
+_NUMBERS = {s.name: s for s in (*settings.CONDITION, *settings.LOAD) if s.kind != "choice"}
+# The parameters themselves, for scripts; and the panel's sliders, of which many are parameters.
+_SLIDERS = [
+    *(
+        Slider(s.name, s.label, "length" if s.kind == "length" else "number", s.help)
+        for group in settings.SHAPE.values()
+        for s in group
+    ),
+    *(slider for group in shaping.GROUPS.values() for slider in group),
+]
 
 
-def blender_property(s: Setting, **extra: Any) -> Any:
-    named = {"name": s.label, "description": s.help, "options": set()} | extra
-    if s.kind == "choice":
-        items = [(choice, settings.title(choice), "") for choice in s.choices]
-        return props.EnumProperty(items=items, default=s.default, **named)
-    if s.kind == "switch":
-        return props.BoolProperty(default=bool(s.default), **named)
-    if s.kind == "whole":
-        return props.IntProperty(default=s.default, min=int(s.low), max=int(s.high), **named)
-    # Lengths are in the scene's units, so the core checks their upper limits.
-    limits = {"min": s.low} if s.kind in ("length", "volume") else {"min": s.low, "max": s.high}
-    if "get" in extra:
-        limits = {"step": 1 if s.high - s.low < 10 else 10} | (
-            {"soft_min": s.low, "soft_max": s.high} if s.kind == "number" else {}
-        )
-    units = {"unit": s.kind.upper()} if s.kind in ("length", "volume") else {}
-    subtype = "FACTOR" if s.kind == "share" else "NONE"
-    return props.FloatProperty(
-        default=s.default, precision=3, subtype=subtype, **limits, **units, **named
-    )
-
-
-def declared(group: Iterable[Setting], **extra: Any) -> dict[str, Any]:
-    return {setting.name: blender_property(setting, **extra) for setting in group}
-
-
-def _parameter(setting: Setting) -> Any:
-    def scale() -> float:
-        return geometry.unit(bpy.context) if setting.kind == "length" else 1
-
-    def get(self: Any) -> float:
-        stored = self.id_data.get(objects.PARAMETERS)
-        value = stored[DEFAULT_FORM.names.index(setting.name)] / scale() if stored else 0.0
-        return bool(value) if setting.kind == "switch" else value
-
-    def set(self: Any, value: float) -> None:
-        obj = self.id_data
-        if objects.PARAMETERS in obj and not objects.edited(obj):
-            hull = lazy.hulls.changed(
-                objects.parameters_of(obj), setting.name, float(f"{value * scale():.7g}")
-            )
-            objects.reshape(bpy.context, obj, hull)
-
-    return blender_property(setting, get=get, set=set)
-
-
-def _figure(name: str) -> Any:
-    def get(self: Any) -> float:
-        found = live.now(bpy.context, self.id_data) if self.is_hull else ""
-        return nan if isinstance(found, str) else found.figures[name]
-
-    return props.FloatProperty(
-        name=name, description="In SI units or tonnes; NaN if there is none", get=get
-    )
-
-
-def _blend(self: Any, context: Context) -> None:
-    obj = self.id_data
-    if objects.PARENTS in obj and not objects.edited(obj):
-        try:
-            hull = lazy.hulls.blend(*np.reshape(obj[objects.PARENTS], (2, -1)), self.blend)
-            objects.reshape(context, obj, hull)
-        except messages.FAULTS as fault:
-            context.workspace.status_text_set(messages.sentence(fault))
+def _blend(context: Context, obj: Object, share: float) -> None:
+    if objects.PARENTS in obj and not objects.edited(context, obj):
+        candidate = objects.is_candidate(obj)
+        hull = lazy.hulls.blend(*np.reshape(obj[objects.PARENTS], (2, -1)), share)
+        objects.reshape(context, obj, hull)
+        if candidate:
+            objects.nominate(obj)
 
 
 class HullSettings(PropertyGroup):
@@ -127,12 +72,24 @@ class HullSettings(PropertyGroup):
             max=1,
             default=0.5,
             subtype="FACTOR",
-            update=_blend,
+            update=lambda self, _: fields.changing(_blend)(self, self.blend),
             options=set(),
         ),
-        **declared(settings.CONDITION),
-        **{s.name: _parameter(s) for group in settings.SHAPE.values() for s in group},
-        **{name: _figure(name) for name in FIGURES},
+        "hold_displacement": props.BoolProperty(
+            name="Hold Displacement", description=shaping.HOLD_HELP, options=set()
+        ),
+        **{name: fields.in_use(setting) for name, setting in _NUMBERS.items()},
+        "mass": fields.in_use(replace(_NUMBERS["mass"], label="Mass, t")),
+        **{
+            f"mass_{symbol}": fields.in_use(
+                replace(_NUMBERS["mass"], label=f"Mass, {symbol}"), size
+            )
+            for symbol, size in IMPERIAL.sizes["mass"].items()
+        },
+        "water": fields.water(),
+        "bow": fields.bow(),
+        **{slider.name: fields.slider(slider) for slider in _SLIDERS},
+        **{name: fields.figure(name) for name in FIGURES},
     }
 
 
@@ -157,9 +114,7 @@ class SceneSettings(PropertyGroup):
         "preset": blender_property(settings.PRESET, update=_use_preset),
         **declared(settings.GENERATE),
         **declared(settings.CLOUD),
-        "model": props.StringProperty(
-            name="Model", description=settings.MODEL_HELP, subtype="FILE_PATH"
-        ),
+        "model": fields.path_property("Model", set(), settings.MODEL_HELP),
         "quads": props.IntProperty(
             name="Quads",
             description="The most quads in a new mesh",
@@ -176,7 +131,9 @@ class SceneSettings(PropertyGroup):
         ),
         "active": props.IntProperty(name="Hull", get=_active, set=_activate),
         **{
-            f"show_{name}": props.BoolProperty(name=label, default=name != "box", options=set())
+            f"show_{name}": props.BoolProperty(
+                name=label, default=name not in _AT_FIRST_OFF, options=set()
+            )
             for name, label in OVERLAYS.items()
         },
     }

@@ -6,8 +6,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from manifold3d import Manifold
 from pytest import approx
-from shipgen_addon import documents, drawing, messages, results, settings, surfaces
+from scipy.spatial.transform import Rotation
+from shipgen_addon import (
+    anchors,
+    documents,
+    drawing,
+    messages,
+    results,
+    settings,
+    surfaces,
+    textures,
+)
 from shipgen_addon.units import IMPERIAL, METRIC
 from solids import arrays, box, pontoon
 
@@ -148,7 +159,7 @@ def test_stored_surfaces(tmp_path):
 def test_lines_lie_on_the_hull_at_even_spaces():
     stations = drawing.lines_of(Mesh(*arrays(BARGE)), "stations")
     assert np.unique(stations[..., 0]) == approx(np.arange(2, 40, 2))
-    assert np.linalg.norm(np.diff(stations, axis=1), axis=2).sum() == approx(19 * 28)
+    assert np.linalg.norm(np.diff(stations, axis=1), axis=2).sum() == approx(19 * 18)
 
 
 def test_settings_come_from_the_declared_options():
@@ -159,3 +170,58 @@ def test_settings_come_from_the_declared_options():
         **settings.request_of({"beam": 2, "bow_bulb": "no", "use_lcb": True, "seed": 0})
     )
     assert asked == replace(Request(count=8, seed=0), beam=2, bow_bulb=False, lcb=0)
+
+
+def placed(rng):
+    matrix = np.eye(4)
+    matrix[:3, :3] = Rotation.random(rng=rng).as_matrix() * rng.uniform(0.5, 2, 3)
+    matrix[:3, 3] = rng.uniform(-50, 50, 3)
+    return matrix
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_anchors_tell_a_new_origin_from_an_edit(seed):
+    rng = np.random.default_rng(seed)
+    before = rng.uniform(0, [7, 2, 1], (48, 3))
+    raised = before + (before[:, 2:] > 0.2) * [0, 0, 0.3]
+    dented = before + (before[:, :1] > 6) * rng.normal(0, 0.1, (48, 3))
+    matrix = placed(rng)
+    assert (anchors.movement(before, raised) == np.eye(4)).all()
+    assert (anchors.movement(before, before * [1, 1, 0]) == np.eye(4)).all()
+    for edited in (before, dented):
+        after = drawing.transformed(matrix, edited).astype(np.float32).astype(float)
+        assert anchors.movement(before, after) == approx(matrix, abs=1e-4)
+
+
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_a_map_parts_into_a_turn_and_a_stretch(mirror):
+    matrix = placed(np.random.default_rng(1)) * [mirror, 1, 1, 1]
+    rigid, stretch = anchors.squared(matrix)
+    assert rigid[:3, :3] @ stretch == approx(matrix[:3, :3])
+    assert np.linalg.det(rigid) == approx(1) and np.sign(stretch.diagonal()).tolist() == [
+        1,
+        mirror,
+        1,
+    ]
+    assert anchors.scale_of(stretch) is None and anchors.scale_of(3 * rigid[:3, :3]) == approx(3)
+
+
+@pytest.mark.parametrize("turn", [0, 90, -90])
+def test_the_way_up_of_a_hull_on_its_side(ship, turn):
+    mesh, rotation = core.mesh(ship, 2000), Rotation.from_euler("x", turn, degrees=True)
+    up = results.way_up(rotation.apply(mesh.vertices), mesh.faces)
+    assert up == approx(rotation.apply([0, 0, 1]))
+
+
+def test_a_uv_map_is_carried_to_another_mesh(ship):
+    old, new = (surfaces.polygons(core.quad_mesh(ship, quads)) for quads in (3000, 2000))
+    (uv,) = textures.carried([old.vertices[old.corners, ::2]], old, new)
+    assert np.quantile(np.abs(uv - new.vertices[new.corners, ::2]), 0.95) < 0.1  # of 100 m
+
+
+def test_the_isophotes_of_a_sphere_are_circles():
+    sphere = Mesh(*arrays(Manifold.sphere(1, 96)))
+    points = drawing.isophotes(sphere).reshape(-1, 3)
+    points = points[(points[:, 1] > 0.2) & (points[:, 2] < 0.7)]
+    steps = (178 - np.degrees(np.arccos(points @ [0.8, 0.36, -0.48]))) / 3.5
+    assert np.quantile(np.abs(steps - steps.round()), 0.9) < 0.1

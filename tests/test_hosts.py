@@ -54,6 +54,7 @@ def dist(tmp_path_factory):
 def test_blender(host, dist, tmp_path):
     archive = dist / "shipgen-blender.zip"
     assert archive.stat().st_size < 15e6 and zipfile.is_zipfile(archive)
+    assert "SPDX:GPL-3.0-or-later" in zipfile.Path(archive, "blender_manifest.toml").read_text()
     run(
         sys.executable,
         next((HOSTS / host).rglob("blender_ext.py")),
@@ -72,6 +73,8 @@ def test_blender_in_a_window(tmp_path):
     run(*command, folder=tmp_path, PATH=os.defpath)  # or Blender would take our Python for its own
     record = json.loads((tmp_path / "record.json").read_text())
     assert record["cancelled"] and record["hulls"] == 4 and record["repaired"] > 0
+    assert record["heel"] < -1 and record["level"] == 0
+    assert record["sliced"] and (tmp_path / "hull.nurbs").exists()
     assert (record["volume"], record["widened"]) == approx((8800, 1.1 * 8800), rel=0.003)
 
 

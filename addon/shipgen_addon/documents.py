@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+from shipgen_core.analysis.design_condition import DesignCondition
 from shipgen_core.atomic import new_file
 from shipgen_core.errors import ShipGenError
 from shipgen_core.files.geometry import export
 from shipgen_core.files.nets import nurbs_text
 from shipgen_core.files.tables import read_table, write_hulls
-from shipgen_core.forms.hulls import nurbs
+from shipgen_core.forms.hulls import HullLike, nurbs
 from shipgen_core.forms.shipd.checks import unsound
 from shipgen_core.geometry.arrays import Array
 from shipgen_core.geometry.hull import Hull
@@ -60,8 +61,17 @@ def write(
         )
 
 
-def write_nurbs(path: Path, made: Conversion, measured: Measured | None, overwrite: bool) -> None:
-    """With the condition in which its source was `measured`, if it was."""
-    text = nurbs_text(nurbs(made.form), measured.carried(made.placement) if measured else None)
+def write_surface(
+    path: Path, form: HullLike, condition: DesignCondition | None, overwrite: bool
+) -> None:
+    """As `.nurbs`, with a condition in the form's own axes."""
+    text = nurbs_text(nurbs(form), condition)
     with new_file(path, overwrite) as stream:
         stream.write(text.encode())
+
+
+def write_nurbs(path: Path, made: Conversion, measured: Measured | None, overwrite: bool) -> None:
+    """With the condition in which its source was `measured`, if it was."""
+    write_surface(
+        path, made.form, measured.carried(made.placement) if measured else None, overwrite
+    )

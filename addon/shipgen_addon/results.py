@@ -1,5 +1,6 @@
 """A hull's figures as the panels show them: rows of text, marks on the hull, and curves."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -13,13 +14,14 @@ from shipgen_core.analysis.evaluation import Evaluation, evaluate, with_curves
 from shipgen_core.analysis.resistance.powering import SpeedNote
 from shipgen_core.analysis.stability import Floating
 from shipgen_core.analysis.water import GRAVITY, KNOT
-from shipgen_core.geometry.arrays import Array
+from shipgen_core.errors import ShipGenError, Unsettled
+from shipgen_core.geometry.arrays import Array, Indices
 from shipgen_core.geometry.hull import Hull
 from shipgen_core.notes import Note, ResistanceNote, StabilityNote, WettedAreaNote
 from shipgen_core.reconstruct.meshes import hull_from_mesh
-from shipgen_core.reconstruct.reading import Reading
+from shipgen_core.reconstruct.reading import Reading, direction
 
-from .drawing import cut_by_plane, transformed
+from .drawing import LINES, cut_by_plane, isophotes, lines_of, transformed
 from .messages import sentence
 from .settings import Values, condition_of
 from .units import METRIC, Units
@@ -220,6 +222,14 @@ class Measured:
         }
         return {name: transformed(self.placement, segments) for name, segments in found.items()}
 
+    @cached_property
+    def contours(self) -> dict[str, Array]:
+        """The same for its stations, waterlines, buttocks and isophotes."""
+        assert self.hull is not None
+        mesh = self.hull.body.envelope().mesh
+        found = {kind: lines_of(mesh, kind) for kind in LINES} | {"isophotes": isophotes(mesh)}
+        return {kind: transformed(self.placement, segments) for kind, segments in found.items()}
+
     @property
     def drag_curve(self) -> Array:
         """(n, 2) knots and N; the design speed comes first."""
@@ -233,6 +243,16 @@ def faces_hull(vertices: ArrayLike, faces: ArrayLike, ours: bool, bow: str | Non
     """
     bow = bow or ("+x" if ours else None)
     return hull_from_mesh(vertices, faces, Reading(units="m" if ours else None, up="z", bow=bow))
+
+
+def way_up(vertices: Array, faces: Indices) -> Array:
+    """(3,): the axis that a hull's shape shows to be its up; z, if it shows none."""
+    for usual, bow in product(("z", "-y"), (None, "x")):
+        with suppress(Unsettled):
+            reading = Reading(units="m", bow=bow)
+            source = hull_from_mesh(vertices, faces, reading, usual_up=usual).source
+            return direction(source.up if source and not source.half else "z")
+    return direction("z")
 
 
 def _speeds(hull: Hull, knots: float | None) -> list[float]:
@@ -255,6 +275,8 @@ def measure(
     depth = hull.depth + keel
     own = given.measured_from(0, keel)
     draft = own.draft if own.draft is not None else hull.draft or 0.5 * depth - keel
+    if draft <= 0 and not own.mass:
+        raise ShipGenError("the water lies below its keel; set the draft")
     level = Condition(
         draft=None if own.mass else draft,
         mass=own.mass or None,

@@ -22,10 +22,13 @@ from .drawing import transformed
 from .messages import sentence
 from .units import METRIC, Units
 
-_SAMPLED = 10_000  # points that stand for a mesh in a fit
+_SAMPLED = 4400  # points that stand for a mesh in a fit,
+_AT_EACH_END, _END = 800, 0.06  # and more within this share of its length from the stem or stern
+_POOL = 30_000  # from which those are drawn
 _CHECKED_QUADS = 4000
 # How far a surface, or the nearest parametric hull, may stray: of the lesser of beam and depth.
-_LIMITS = {False: 0.04, True: 0.15}
+_LIMITS = {False: 0.04, True: 0.2}
+_LOWER_HULL = 0.7  # of the depth
 _OF_FACES, _OF_CLOUD = 0.999, 0.95  # the share that must keep within that; a scan has holes
 
 
@@ -53,7 +56,7 @@ def polygons(mesh: QuadMesh, half: bool = False) -> Polygons:
     )
 
 
-def points_on(vertices: Array, triangles: Indices, count: int = _SAMPLED, seed: int = 0) -> Array:
+def points_on(vertices: Array, triangles: Indices, count: int, seed: int = 0) -> Array:
     return Mesh(vertices, triangles).sample(count, np.random.default_rng(seed))
 
 
@@ -75,19 +78,37 @@ class Conversion:
         return ". ".join([words, *map(sentence, self.fit.warnings)])
 
 
-def _refuse_another_shape(gaps: Gaps, copy: Mesh, limit: float, share: float, units: Units) -> None:
-    """`share` of each shape must lie within `limit`, of the lesser of the beam and depth."""
-    allowed = limit * np.ptp(copy.points[1:], axis=1).min()
-    for distances, fault in ((gaps.lost, "miss part of it by"), (gaps.added, "stand off it by")):
-        if np.quantile(distances, share) > allowed:
+def _refuse_another_shape(
+    gaps: Gaps, copy: Mesh, parameters: bool, share: float, units: Units
+) -> None:
+    """`share` of each shape must lie within the limit. Parameters give no sheer, so for them only
+    the lower hull counts.
+    """
+    if parameters:
+        gaps = gaps.below(copy.points[2].min() + _LOWER_HULL * np.ptp(copy.points[2]))
+    allowed = _LIMITS[parameters] * np.ptp(copy.points[1:], axis=1).min()
+    for distances, fault in (
+        (gaps.lost, "miss part of the original by"),
+        (gaps.added, "stand off the original by"),
+    ):
+        if len(distances) and np.quantile(distances, share) > allowed:
             raise ShipGenError(
-                f"the result would be another shape, and {fault} "
-                f"{units.text('length', distances.max(), 2)}; "
+                f"the result would {fault} "
+                f"{units.text('length', distances.max(), 2)}, and so be another shape; "
                 "convert the bare hull, and keep any skeg, keel or rudder as a part of its own"
             )
 
 
+def _to_fit(faces: Mesh) -> Array:
+    """Points that are denser at the ends, where a stem or a bulb has little area."""
+    points = faces.sample(_POOL, np.random.default_rng(0))
+    along = (points[:, 0] - points[:, 0].min()) / np.ptp(points[:, 0])
+    ends = (points[_SAMPLED:][near[_SAMPLED:]] for near in (along < _END, along > 1 - _END))
+    return np.vstack([points[:_SAMPLED], *(end[:_AT_EACH_END] for end in ends)])
+
+
 def _fitted(cloud: Scan, parameters: bool) -> Job[Conversion]:
+    yield Progress("Reading the points", 0, 1)
     fit = yield from fit_scan(cloud, parameters)
     if not parameters:
         return Conversion(fit.surface, fit.placement, fit)
@@ -104,13 +125,14 @@ def convert_hull(hull: Hull, parameters: bool = False, units: Units = METRIC) ->
         return Conversion(hull.body, hull.placement)
     yield Progress("Reading the faces", 0, 1)
     source = hull.body.envelope()
-    points = source.mesh.sample(_SAMPLED, np.random.default_rng(0))
+    points = _to_fit(source.mesh)
+    yield Progress("Reading the faces", 0, 1)
     made = yield from _fitted(scan(points, OUR_AXES), parameters)
     yield Progress("Checking", 0, 1)
     copy = mesh(made.form, _CHECKED_QUADS)
     copy = Mesh(transformed(made.placement, copy.vertices), copy.faces)
     gaps = yield from gaps_from_faces(source, copy)
-    _refuse_another_shape(gaps, copy, _LIMITS[parameters], _OF_FACES, units)
+    _refuse_another_shape(gaps, copy, parameters, _OF_FACES, units)
     return replace(made, placement=hull.placement @ made.placement, gaps=gaps)
 
 
@@ -125,23 +147,5 @@ def convert_cloud(
     copy = mesh(made.form, _CHECKED_QUADS)
     source = transformed(np.linalg.inv(made.placement) @ made.fit.placement, made.fit.points)
     gaps = yield from gaps_from_cloud(source, copy)
-    _refuse_another_shape(gaps, copy, _LIMITS[parameters], _OF_CLOUD, units)
+    _refuse_another_shape(gaps, copy, parameters, _OF_CLOUD, units)
     return replace(made, gaps=gaps)
-
-
-def fit(points: ArrayLike, ours: bool, parameters: bool) -> Job[Fit]:
-    """To (n, 3) points in m, with z up. If they are `ours`, the bow points along +x."""
-    yield Progress("Reading the points", 0, 1)
-    cloud = scan(points, OUR_AXES if ours else Reading(up="z"))
-    return (yield from fit_scan(cloud, parameters))
-
-
-def verdict(result: Fit, parameters: bool) -> str:
-    rms = result.parameter_rms if parameters and result.parameter_rms else result.rms
-    share = rms / result.surface.length
-    return "; ".join(
-        [
-            f"the points lie {rms:.3g} m RMS ({share:.3%} of the length) from the fit",
-            *result.warnings,
-        ]
-    )

@@ -21,13 +21,14 @@ class Action(Operator):
 
     bl_options = {"REGISTER", "UNDO"}
     needs: ClassVar[str | None] = None  # "object", or "parameters", of the active object
+    in_edit_mode: ClassVar[bool] = False  # whether it may run there
 
     @classmethod
     def poll(cls, context: Context) -> bool:
         obj = context.view_layer.objects.active
         for broken, reason in (
             (JobOperator.running, "wait for ShipGen to finish, or press Esc"),
-            (context.mode != "OBJECT" and "UNDO" in cls.bl_options, "leave Edit Mode first"),
+            (context.mode != "OBJECT" and not cls.in_edit_mode, "leave Edit Mode first"),
             (cls.needs == "object" and not obj, messages.NO_HULL),
             (
                 cls.needs == "parameters" and not (obj and objects.PARAMETERS in obj),
@@ -89,6 +90,9 @@ class JobOperator(Action):
         return self.show(context, finish(self.job(context)))
 
     def invoke(self, context: Context, _: Event) -> set[str]:
+        return self.start(context)
+
+    def start(self, context: Context) -> set[str]:
         if self.attempt(lambda: setattr(JobOperator, "running", Runner(self.job(context)))) == {
             "CANCELLED"
         }:
@@ -117,7 +121,7 @@ class JobOperator(Action):
             return {"CANCELLED"}
         if ended:
             self.cancel(context)
-            if context.mode != "OBJECT":
+            if context.mode != "OBJECT" and not self.in_edit_mode:
                 bpy.ops.object.mode_set(mode="OBJECT")
             return self.attempt(lambda: self.show(context, runner.result))
         if runner.preview is not self._shown:

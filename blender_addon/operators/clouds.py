@@ -3,14 +3,13 @@
 from typing import Any
 
 import bpy
-from bpy import props
 from bpy.types import Context
 from shipgen_addon import settings
 
 from shipgen_core.jobs import Job
 
-from .. import geometry, lazy, objects
-from ..properties import blender_property, declared
+from .. import datum, lazy, objects
+from ..fields import blender_property, declared, path_property
 from .base import JobOperator
 
 
@@ -18,16 +17,15 @@ def _model(context: Context, given: str) -> str:
     return bpy.path.abspath(given or context.scene.shipgen.model)
 
 
-_MODEL = props.StringProperty(name="Model", subtype="FILE_PATH", options={"SKIP_SAVE", "HIDDEN"})
+_MODEL = path_property("Model", {"SKIP_SAVE", "HIDDEN"})
 
 
 class _Shaper(JobOperator):
     def show(self, context: Context, result: Any) -> str:
         added = []
         for surface, place in zip(result, objects.berths(context, result), strict=True):
-            added.append(objects.add(context, "Shape", bpy.data.meshes.new("Shape"), place))
             polygons = lazy.surfaces.polygons(surface.quad_mesh())
-            geometry.fill(added[-1].data, polygons, geometry.unit(context))
+            added.append(objects.add_mesh(context, "Shape", polygons, place))
             added[-1].shipgen.is_hull = True
         objects.select(context, added[:1])
         return f"added {len(added)} {'shapes' if added[1:] else 'shape'}"
@@ -53,7 +51,7 @@ class SHIPGEN_OT_morph(_Shaper):
     def job(self, context: Context) -> Job[Any]:
         first = context.view_layer.objects.active
         ends = [
-            (*geometry.arrays(context, obj), objects.heads_forward(context, obj))
+            (*datum.faces(context, obj), datum.DATUM in obj)
             for obj in sorted(context.selected_objects, key=lambda obj: obj != first)
         ]
         return lazy.clouds.morph(ends, self.share, _model(context, self.model))

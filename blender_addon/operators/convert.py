@@ -2,17 +2,18 @@
 
 from typing import Any
 
-import bpy
 import numpy as np
 from bpy import props
 from bpy.types import Context, Object
 from mathutils import Matrix
+from shipgen_addon.settings import AUTO
 
 import shipgen_core
 from shipgen_core.errors import ShipGenError
 from shipgen_core.jobs import Job, Progress
+from shipgen_core.reconstruct.reading import direction, direction_name
 
-from .. import geometry, lazy, objects
+from .. import conditions, datum, geometry, lazy, live, objects
 from .base import JobOperator
 
 FORMS = {
@@ -22,25 +23,53 @@ FORMS = {
     "NURBS": ("NURBS Surfaces", "Native NURBS patches"),
     "HULL": ("Parametric Hull", "The nearest hull that the 45 parameters can make"),
 }
+_SMOOTHING = 2  # levels of subdivision on a cage
 
 
-def surface_job(context: Context, obj: Object, parameters: bool = False) -> Job[tuple[Any, Any]]:
-    """An object's exact parameters and None, or a surface fitted to it and that fit."""
-    hull, points = objects.exact(context, obj), None
-    if hull is None:
-        points, triangles = geometry.arrays(context, obj)
-        points = lazy.surfaces.points_on(points, triangles) if len(triangles) else points
-    ours = objects.heads_forward(context, obj)
+def converting(context: Context, obj: Object, parameters: bool = False) -> Job[tuple[Any, Any]]:
+    """A checked conversion of an object, placed in its frame, and the condition for the result."""
+    units, bow = geometry.units(context), conditions.bow_of(context, obj)
+    vertices, triangles = datum.faces(context, obj)
+    if len(triangles):
+        measured = live.measure(context, obj)
+        fitting = lazy.surfaces.convert_hull(measured.hull, parameters, units)
+    else:
+        if datum.DATUM in obj:
+            conditions.adopt(context, obj)
+        given, frame = conditions.of(context, obj), datum.axes(context, obj)[0]
+        own_bow = None if bow == AUTO else direction_name(direction(bow) @ frame[:3, :3])
+        fitting = lazy.surfaces.convert_cloud(vertices, own_bow, parameters, units)
 
     def job() -> Job[tuple[Any, Any]]:
-        if hull is not None:
-            return hull, None
-        fit = yield from lazy.surfaces.fit(points, ours, parameters)
-        if parameters and fit.parameters is None:
-            raise ShipGenError(fit.warnings[-1])
-        return fit.parameters if parameters else fit.surface, fit
+        made = yield from fitting
+        if len(triangles):
+            return made, measured.carried(made.placement)
+        return made, given.measured_from(*made.placement[[0, 2], 3].tolist())
 
     return job()
+
+
+def _formed(conversion: Job[tuple[Any, Any]], to: str, quads: int) -> Job[tuple[Any, Any, Any]]:
+    made, condition = yield from conversion
+    yield Progress("Converting", 1, 1)
+    makers = {"CAGE": shipgen_core.cage, "NURBS": shipgen_core.nurbs, "HULL": np.array}
+    form = makers[to](made.form) if to in makers else shipgen_core.quad_mesh(made.form, quads)
+    return form, made, condition
+
+
+def _scattered(points: Any) -> Job[tuple[Any, None, None]]:
+    yield Progress("Converting", 1, 1)
+    return points, None, None
+
+
+def _add_cage(context: Context, name: str, cage: Any, place: Matrix) -> Object:
+    obj = objects.add_mesh(context, name, lazy.surfaces.polygons(cage, half=True), place)
+    mirror = obj.modifiers.new("Mirror", "MIRROR")
+    mirror.use_axis, mirror.use_clip = (False, True, False), True
+    mirror.merge_threshold = 1e-6 * np.ptp(cage.vertices) / geometry.unit(context)
+    smooth = obj.modifiers.new("Subdivision", "SUBSURF")
+    smooth.levels = smooth.render_levels = _SMOOTHING
+    return obj
 
 
 class SHIPGEN_OT_convert(JobOperator):
@@ -57,77 +86,42 @@ class SHIPGEN_OT_convert(JobOperator):
     }
 
     def job(self, context: Context) -> Job[Any]:
-        obj, quads, to = context.view_layer.objects.active, context.scene.shipgen.quads, self.to
+        obj = context.view_layer.objects.active
         self._source = obj.name
-        if to == "CLOUD":
-            cloud = lazy.surfaces.points_on(*geometry.arrays(context, obj), self.points)
-        else:
-            surface = surface_job(context, obj, parameters=to == "HULL")
-
-        def job() -> Job[Any]:
-            if to == "CLOUD":
-                return cloud, None
-            hull, fit = yield from surface
-            yield Progress("Converting", 1, 1)
-            makers = {"CAGE": shipgen_core.cage, "NURBS": shipgen_core.nurbs, "HULL": np.array}
-            return makers[to](hull) if to in makers else shipgen_core.quad_mesh(hull, quads), fit
-
-        return job()
+        if self.to == "CLOUD":
+            return _scattered(lazy.surfaces.points_on(*datum.faces(context, obj), self.points))
+        conversion = converting(context, obj, parameters=self.to == "HULL")
+        return _formed(conversion, self.to, context.scene.shipgen.quads)
 
     def _add(self, context: Context, name: str, form: Any, place: Matrix) -> Object:
-        if self.to == "HULL":
-            return objects.add_hull(context, name, form, place)
         if self.to == "CLOUD":
-            return objects.add(
-                context, name, geometry.cloud(name, form, geometry.unit(context)), place
-            )
-        data = (
-            bpy.data.curves.new(name, "SURFACE")
-            if self.to == "NURBS"
-            else bpy.data.meshes.new(name)
-        )
-        obj = objects.add(context, name, data, place)
-        objects.select(context, [obj])
-        if self.to == "NURBS":
-            geometry.fill_surface(context, obj, form.patches)
-        else:
-            geometry.fill(
-                data, lazy.surfaces.polygons(form, half=self.to == "CAGE"), geometry.unit(context)
-            )
-        if self.to == "CAGE":
-            mirror = obj.modifiers.new("Mirror", "MIRROR")
-            mirror.use_axis, mirror.use_clip = (False, True, False), True
-            mirror.merge_threshold = 1e-6 * np.ptp(form.vertices) / geometry.unit(context)
-            smooth = obj.modifiers.new("Subdivision", "SUBSURF")
-            smooth.levels = smooth.render_levels = 2
-        return obj
+            mesh = geometry.cloud(name, form, geometry.unit(context))
+            return objects.add(context, name, mesh, place)
+        if self.to == "MESH":
+            return objects.add_mesh(context, name, lazy.surfaces.polygons(form), place)
+        adders = {"HULL": objects.add_hull, "NURBS": objects.add_surface, "CAGE": _add_cage}
+        return adders[self.to](context, name, form, place)  # type: ignore[operator]
 
     def show(self, context: Context, result: Any) -> str | None:
-        (form, fit), source = result, context.scene.objects.get(self._source)
+        (form, made, condition), source = result, context.scene.objects.get(self._source)
         if source is None:
             raise ShipGenError(f"{self._source} was removed or renamed meanwhile")
-        back = (
-            np.eye(4)
-            if fit is None
-            else fit.parameter_placement
-            if self.to == "HULL"
-            else fit.placement
-        )
-        place = (
-            geometry.frame(context, source)
-            @ Matrix(back.tolist())
-            @ Matrix.Scale(geometry.unit(context), 4)
-        )
-        obj = self._add(context, f"{source.name} {FORMS[self.to][0]}", form, place)
-        objects.copy_condition(source, obj)
-        if self.to == "CLOUD" and not objects.heads_forward(context, source):
-            del obj["shipgen_format"]
-        if self.to != "HULL" and (draft := objects.design_draft(context, source)):
-            objects.keep_draft(context, obj, draft)
+        if not made and datum.DATUM in source:
+            conditions.adopt(context, source)
+            condition = conditions.with_design_draft(context, source)
+        placement = made.placement if made else np.eye(4)
+        place = datum.axes(context, source)[0] @ placement @ np.linalg.inv(datum.in_units(context))
+        obj = self._add(context, f"{source.name} {FORMS[self.to][0]}", form, Matrix(place.tolist()))
+        if condition:
+            conditions.store(context, obj, condition)
+        else:  # a cloud whose bow and keel line are yet to be found
+            del obj[datum.DATUM]
+            obj[conditions.BOW] = conditions.bow_of(context, source)
         obj.shipgen.is_hull = self.to != "CLOUD"
         objects.select(context, [obj])
+        source.pop(objects.CANDIDATE, None)
         source.hide_set(True)
-        return fit and lazy.surfaces.verdict(fit, self.to == "HULL")
+        return made and made.verdict(geometry.units(context))
 
 
 CLASSES = (SHIPGEN_OT_convert,)

@@ -2,17 +2,18 @@
 
 from typing import Any
 
+import bpy
 import numpy as np
 from bpy import props
-from bpy.types import Context, Event
+from bpy.types import Context, Event, Object
 from shipgen_addon import settings
 
 import shipgen_core
 from shipgen_core.errors import ShipGenError
 from shipgen_core.jobs import Job, Progress
 
-from .. import geometry, lazy, objects, overlay
-from ..properties import blender_property, declared
+from .. import conditions, geometry, lazy, objects, overlay
+from ..fields import blender_property, declared
 from .base import Action, JobOperator
 
 _BY_NAME = {setting.name: setting for setting in settings.GENERATE}
@@ -48,7 +49,8 @@ class _Designer(JobOperator):
         places = objects.berths(context, [candidate.parameters for candidate in batch.candidates])
         for candidate, mesh, place in zip(batch.candidates, meshes, places, strict=True):
             added.append(objects.add_hull(context, "Hull", candidate.parameters, place, mesh))
-            objects.assign(context, added[-1].shipgen, settings.CONDITION, candidate.condition)
+            conditions.store(context, added[-1], settings.condition_of(candidate.condition))
+            objects.nominate(added[-1])
         objects.select(context, added[:1])
         return batch.shortfall or f"added {len(added)} hulls, with the best one selected"
 
@@ -80,8 +82,11 @@ class SHIPGEN_OT_more_like_this(_Designer):
 
     def design(self, context: Context) -> Job[Any]:
         obj = context.view_layer.objects.active
-        condition = objects.values_of(context, obj.shipgen, settings.CONDITION)
-        return lazy.hulls.more_like(objects.parameters_of(obj), condition, self.count, self.seed)
+        conditions.adopt(context, obj)
+        condition = {name: value or 0 for name, value in vars(conditions.of(context, obj)).items()}
+        return lazy.hulls.more_like(
+            objects.parameters_of(context, obj), condition, self.count, self.seed
+        )
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         if not self.properties.is_property_set("seed", ghost=False):
@@ -104,10 +109,11 @@ class SHIPGEN_OT_blend(Action):
         ]
         if len(others) != 1:
             raise ShipGenError("select two hulls to blend")
-        parents = [objects.parameters_of(obj) for obj in (first, *others)]
+        parents = [objects.parameters_of(context, obj) for obj in (first, *others)]
         hull = lazy.hulls.blend(*parents, self.share)
         obj = objects.add_hull(context, "Blend", hull, objects.berths(context, [hull])[0])
-        objects.copy_condition(first, obj)
+        conditions.copy(context, first, obj)
+        objects.nominate(obj)
         obj.shipgen.blend, obj[objects.PARENTS] = self.share, np.ravel(parents).tolist()
         objects.select(context, [obj])
 
@@ -121,16 +127,28 @@ class SHIPGEN_OT_discard(Action):
         objects.remove(obj for obj in context.selected_objects if obj.shipgen.is_hull)
 
 
+def _untouched(context: Context, obj: Object) -> bool:
+    if not objects.is_candidate(obj) or obj.shipgen.kept or not obj.visible_get():
+        return False
+    loaded = {s.name for s in settings.LOAD} & set(obj.get(conditions.CONDITION, ()))
+    dressed = obj.type != "MESH" or obj.data.uv_layers or obj.material_slots
+    if loaded or dressed or obj.parent or obj.animation_data:
+        return False
+    hull = objects.exact(context, obj)
+    return hull is not None and np.allclose(hull, obj[objects.PARAMETERS])
+
+
 class SHIPGEN_OT_discard_unkept(Action):
-    """Delete the generated hulls that have no star, unless they were edited by hand"""
+    """Delete the candidates that have no star, and that are still as they were generated"""
 
     bl_idname, bl_label = "shipgen.discard_unkept", "Discard Rest"
 
-    def act(self, context: Context) -> None:
-        made = (obj for obj in objects.hulls_in(context) if objects.PARAMETERS in obj)
-        objects.remove(
-            obj for obj in made if not (obj.shipgen.kept or obj.modifiers or objects.edited(obj))
-        )
+    def act(self, context: Context) -> str:
+        spare = [obj for obj in objects.hulls_in(context) if _untouched(context, obj)]
+        users = bpy.data.user_map(subset=spare, value_types={"OBJECT"}) if spare else {}
+        spare = [obj for obj in spare if not users[obj]]
+        objects.remove(spare)
+        return f"discarded {len(spare)}, and kept {len(objects.hulls_in(context))}"
 
 
 CLASSES = (

@@ -23,6 +23,13 @@ class Gaps:
 
     lost: Array  # from the source
     added: Array  # from the copy
+    heights: tuple[Array, Array]  # of each set of points
+
+    def below(self, z: float) -> "Gaps":
+        own, other = (heights < z for heights in self.heights)
+        return Gaps(
+            self.lost[own], self.added[other], (self.heights[0][own], self.heights[1][other])
+        )
 
 
 def _to_triangles(points: Array, corners: Array) -> Array:
@@ -59,9 +66,10 @@ def _scatter(mesh: Mesh) -> tuple[Array, Array]:
 
 def gaps_from_faces(source: Envelope, copy: Mesh) -> Job[Gaps]:
     """A copy may close the source's openings as its envelope does, but need not."""
-    lost = yield from _to_mesh(_scatter(source.mesh.only(source.plating > 0))[0], copy)
-    added = yield from _to_mesh(_scatter(copy)[0], source.mesh)
-    return Gaps(lost, added)
+    points, probes = (_scatter(mesh)[0] for mesh in (source.mesh.only(source.plating > 0), copy))
+    lost = yield from _to_mesh(points, copy)
+    added = yield from _to_mesh(probes, source.mesh)
+    return Gaps(lost, added, (points[2], probes[2]))
 
 
 def gaps_from_cloud(source: Array, copy: Mesh) -> Job[Gaps]:
@@ -73,4 +81,4 @@ def gaps_from_cloud(source: Array, copy: Mesh) -> Job[Gaps]:
     both_sides = np.hstack([points, points * [[1], [-1], [1]]])
     apart = norm(shell - both_sides[:, nearest(shell, both_sides)])
     spacing = np.sqrt(copy.area / points.shape[1])
-    return Gaps(lost, np.maximum(apart - _REACH * spacing, 0))
+    return Gaps(lost, np.maximum(apart - _REACH * spacing, 0), (points[2], shell[2]))

@@ -36,8 +36,8 @@ def within(region="WINDOW"):
     )
 
 
-def press(key, **where):
-    window = bpy.context.window_manager.windows[0]
+def press(key, window=0, **where):
+    window = bpy.context.window_manager.windows[window]
     if where:
         window.event_simulate("MOUSEMOVE", "NOTHING", **where)
     for value in ("PRESS", "RELEASE"):
@@ -51,10 +51,10 @@ def shot(name):
         bpy.ops.screen.screenshot_area(filepath=str(OUT / f"{name}.png"))
 
 
-def look(centre, distance):
+def look(centre, distance, angles=(1.2, 0, 0.55)):
     camera = view()[0].spaces[0].region_3d
     camera.view_location, camera.view_distance = centre, distance
-    camera.view_rotation = Euler((1.2, 0, 0.55)).to_quaternion()
+    camera.view_rotation = Euler(angles).to_quaternion()
 
 
 def caught_up(live, hull):
@@ -105,6 +105,24 @@ def script():
     yield from shot("candidates")
 
     look((80, 0, 6), 135)
+    own = hull.shipgen
+    own.lcg, own.tcg = own.lcb - 3, 0.3
+    for name in ("stations", "waterlines", "buttocks"):
+        setattr(scene.shipgen, f"show_{name}", True)
+    record["heel"] = own.heel
+    yield from shot("floating")
+    with within():
+        for name in ("lcg", "tcg"):
+            bpy.ops.shipgen.use_default(value=name)
+    for name in ("stations", "waterlines", "buttocks", "water", "isophotes"):
+        setattr(scene.shipgen, f"show_{name}", name == "isophotes")
+    scene.unit_settings.system = "IMPERIAL"
+    record["level"] = own.heel
+    look((85, 0, 3), 120, (1.85, 0, 0.6))
+    yield from shot("fairness")
+    look((80, 0, 6), 135)
+    scene.unit_settings.system = "METRIC"
+    scene.shipgen.show_isophotes, scene.shipgen.show_stations = False, True
     with within():
         bpy.ops.object.mode_set(mode="EDIT")
         bpy.ops.mesh.select_all(action="DESELECT")
@@ -119,7 +137,7 @@ def script():
     with within():
         bpy.ops.object.mode_set(mode="OBJECT")
         bpy.ops.shipgen.rebuild(copy=False)
-    hull.shipgen.Ls = 0.9
+    hull.shipgen.Cdrft += 15
     # Open the folded panels, so that each is drawn at least once.
     for panel in addon.panels.CLASSES[::-1]:
         bpy.utils.unregister_class(panel)
@@ -128,7 +146,7 @@ def script():
             panel.bl_idname, panel.bl_options = f"{panel.__name__}_open", set()
             if hasattr(panel, "bl_parent_id"):
                 panel.bl_parent_id += "_open"
-            if "generate" in panel.__name__ or "candidates" in panel.__name__:
+            if any(name in panel.__name__ for name in ("generate", "candidates", "condition")):
                 panel.bl_options = (
                     {"DEFAULT_CLOSED"} if not hasattr(panel, "bl_parent_id") else set()
                 )
@@ -138,6 +156,18 @@ def script():
     with within():
         bpy.ops.shipgen.repair()
     record["repaired"] = yield from caught_up(live, hull)
+
+    # After the file browser, the fit runs in slices.
+    hull.scale.y = 1.1
+    with within():
+        bpy.ops.shipgen.write_nurbs("INVOKE_DEFAULT", filepath=str(OUT / "hull.nurbs"))
+    yield 1.5
+    press("RET", window=-1, x=500, y=300)
+    for _ in range(2000):
+        record["sliced"] = record.get("sliced") or job.running is not None
+        if (OUT / "hull.nurbs").exists():
+            break
+        yield 0.02
     addon.unregister()
     yield from shot("disabled")
 
