@@ -21,7 +21,7 @@ from shipgen_core.analysis.condition import Condition
 from shipgen_core.batches import spread
 from shipgen_core.jobs import finish
 from shipgen_core.learn.improve.learners import learner_of
-from shipgen_core.learn.improve.trials import DesignCondition, score
+from shipgen_core.learn.improve.trials import TrialCondition, score
 
 CHECKED = 20
 
@@ -37,7 +37,7 @@ def gain(run):
     """On the first designs of each round, which are as random as any, and not its best."""
     run = Path(run).absolute()
     terms, learner = (
-        DesignCondition(**json.loads((run / "terms.json").read_bytes())),
+        TrialCondition(**json.loads((run / "terms.json").read_bytes())),
         learner_of(run / "model.npz"),
     )
     folders = sorted(run.glob("round-*"), key=lambda folder: int(folder.name[6:]))

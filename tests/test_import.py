@@ -206,7 +206,7 @@ def test_bad_geometry_names_its_cause(solid):
     with pytest.raises(ShipGenError, match="NaN"):
         measure(np.where(solid.vertices > 95, np.nan, solid.vertices), solid.faces)
     shape = shipgen.shape_from(solid.vertices, solid.faces)
-    for waterline, words in ((-1, "wholly above the water"), (12, "under water")):
+    for waterline, words in ((-1, "keel line is above the water"), (12, "under water")):
         with pytest.raises(ShipGenError, match=words):
             shipgen.evaluate(shape, waterline=waterline)
 

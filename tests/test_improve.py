@@ -19,10 +19,10 @@ from shipgen_core.analysis.hydrostatics import volume
 from shipgen_core.batches import Workers, spread
 from shipgen_core.geometry.sphere import SphereSurface
 from shipgen_core.learn.improve.rounds import z_test
-from shipgen_core.learn.improve.trials import DesignCondition, diversity, rescaled, score
+from shipgen_core.learn.improve.trials import TrialCondition, diversity, rescaled, score
 from shipgen_core.learn.train.dataset import Recipe, load_dataset, make_dataset
 
-CONDITION = DesignCondition(afloat=True, length=80, draft=4, volume=2500, speed=8, waves=True)
+CONDITION = TrialCondition(afloat=True, length=80, draft=4, volume=2500, speed=8, waves=True)
 
 
 def test_shrinking_or_thinning_earns_nothing():
@@ -36,13 +36,13 @@ def test_shrinking_or_thinning_earns_nothing():
 
 def test_the_score_is_the_evaluators_own_drag(ship):
     (e,) = core.evaluate(ship, speeds=[7.2, 8, 8.8])
-    own = DesignCondition(True, e.length, e.draft, e.volume, 8, True)
+    own = TrialCondition(True, e.length, e.draft, e.volume, 8, True)
     assert score(own, None, ship)["drag"] == approx(np.mean([r.total for r in e.resistance]), 1e-4)
 
 
 def test_diversity_is_the_share_of_volume_not_in_common(hull):
     wide, narrow = (
-        rescaled(hull(), DesignCondition(True, 10, 1, size, 1, True))[0] for size in (10, 5)
+        rescaled(hull(), TrialCondition(True, 10, 1, size, 1, True))[0] for size in (10, 5)
     )
     assert diversity([wide, wide]) == 0
     assert diversity([wide, narrow]) == approx(1 / 3, rel=0.03)

@@ -46,7 +46,7 @@ def level_draft(hull: Hull, condition: Condition) -> float:
             f"the draft of {draft:g} m is above {part}, at {highest:g} m: the hull is under water"
         )
     if draft <= 0:
-        raise ShipGenError(f"at a draft of {draft:g} m the hull is wholly above the water")
+        raise ShipGenError(f"at a draft of {draft:g} m the keel line is above the water")
     if hull.units_assumed and draft < _UNLIKELY * hull.depth and condition.waterline is None:
         raise UnsettledUnits(
             f"read in metres, it is {hull.body.length:.4g} m long and draws only {draft:.3g} m",

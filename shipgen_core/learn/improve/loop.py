@@ -28,7 +28,7 @@ from .journal import Outcomes, evaluated
 from .learners import Learner, learner_of
 from .rounds import Round, write_results
 from .settings import Loop
-from .trials import DesignCondition, diversity, rescaled, score, underwater_part
+from .trials import TrialCondition, diversity, rescaled, score, underwater_part
 
 FORMAT = 1
 _MANIFEST = "improve.json"
@@ -60,7 +60,7 @@ def _start_or_resume(folder: Path, learner: Learner, loop: Loop, flow: Flow) -> 
             stream.write(json.dumps(about, indent=1).encode())
 
 
-def _design_condition(designs: list[HullLike], learner: Learner, loop: Loop) -> DesignCondition:
+def _trial_condition(designs: list[HullLike], learner: Learner, loop: Loop) -> TrialCondition:
     """What `loop` does not fix is the median of these designs."""
     length = loop.length or learner.length
     sizes = []
@@ -75,7 +75,7 @@ def _design_condition(designs: list[HullLike], learner: Learner, loop: Loop) -> 
         raise ShipGenError("the model gives no design that can be evaluated; train it longer")
     draft, displaced = (float(f"{median:.3g}") for median in np.median(sizes, axis=0))
     speed = loop.speed or _FROUDE * (GRAVITY * length) ** 0.5
-    return DesignCondition(
+    return TrialCondition(
         afloat=learner.afloat,
         length=float(length),
         draft=loop.draft or draft,
@@ -108,7 +108,7 @@ def _evaluate_round(
     folder: Path,
     designs: list[HullLike],
     niches: Indices,
-    condition: DesignCondition,
+    condition: TrialCondition,
     loop: Loop,
     flow: Flow,
     workers: Workers,
@@ -147,7 +147,7 @@ def _proposals(path: Path, learner: Learner, count: int, seed: int) -> Job[Array
 
 def improve(
     model: Path | str, out: ResultFolder, loop: Loop, flow: Flow, workers: Workers = LOCAL
-) -> Job[tuple[DesignCondition, list[Round]]]:
+) -> Job[tuple[TrialCondition, list[Round]]]:
     """Run the rounds that `out` still lacks. The result does not depend on interruptions."""
     learner = learner_of(model)
     folder = out.path.absolute()
@@ -176,7 +176,7 @@ def improve(
         rows = yield from _proposals(here / "designs.npz", learner, loop.count, sampling_seed)
         designs = list(map(learner.design, rows))
         if not rounds:
-            condition = _design_condition(designs, learner, loop)
+            condition = _trial_condition(designs, learner, loop)
         niches = _niches(learner.features(rows), loop.niches)
         scoring = _evaluate_round(here, designs, niches, condition, loop, flow, workers)
         rounds.append((yield from staged(scoring, f"Round {number + 1}", 0, 1, 1)))

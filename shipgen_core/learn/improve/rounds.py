@@ -23,7 +23,7 @@ from ...report.page import html_table, page, paragraph
 from ...report.summary import Table, figure
 from .journal import Outcomes
 from .learners import Learner
-from .trials import DesignCondition, rescaled_mesh
+from .trials import TrialCondition, rescaled_mesh
 
 OURS = re.compile(r"best-\d\.stl|model\.npz|terms\.json|rounds\.csv|report\.html")
 
@@ -97,7 +97,7 @@ def tables(rounds: list[Round]) -> list[Table]:
     return [figures, tests][: min(len(rounds), 2)]
 
 
-def describe(condition: DesignCondition) -> str:
+def describe(condition: TrialCondition) -> str:
     height = "in draft" if condition.afloat else "high"
     drag = "total" if condition.waves and condition.afloat else "viscous"
     return (
@@ -120,7 +120,7 @@ def _round_parts(number: int, result: Round, meshes: list[Mesh], afloat: bool) -
 
 
 def write_results(
-    folder: ResultFolder, condition: DesignCondition, rounds: list[Round], learner: Learner
+    folder: ResultFolder, condition: TrialCondition, rounds: list[Round], learner: Learner
 ) -> None:
     """The last model, its best designs at the common size, the figures and the report."""
     rows = records(rounds)

@@ -31,7 +31,7 @@ _SEA = WATERS["sea"]
 
 
 @dataclass(frozen=True)
-class DesignCondition:
+class TrialCondition:
     """What all designs share, in m, m³ and m/s. A body's draft is its height."""
 
     afloat: bool
@@ -59,7 +59,7 @@ def underwater_part(design: HullLike, afloat: bool) -> tuple[Slices, float]:
     return whole.below(draft), body.length
 
 
-def rescaled(design: HullLike, condition: DesignCondition) -> tuple[Slices, Array]:
+def rescaled(design: HullLike, condition: TrialCondition) -> tuple[Slices, Array]:
     """The immersed part at the common size, and the (3,) scales that took it there."""
     wet, length = underwater_part(design, condition.afloat)
     x = condition.length / length
@@ -73,17 +73,17 @@ def _scaled_mesh(design: HullLike, scales: Array) -> Mesh:
     return Mesh(mesh.vertices * scales, mesh.faces)
 
 
-def rescaled_mesh(design: HullLike, condition: DesignCondition) -> Mesh:
+def rescaled_mesh(design: HullLike, condition: TrialCondition) -> Mesh:
     return _scaled_mesh(design, rescaled(design, condition)[1])
 
 
-def _hull_drag(wet: Slices, condition: DesignCondition, form_factor: float | None) -> float:
+def _hull_drag(wet: Slices, condition: TrialCondition, form_factor: float | None) -> float:
     parts = drag(wet, hydrostatics(wet), condition.speed * _BAND, _SEA, form_factor)
     return float((parts.total if condition.waves else parts.total - parts.wave).mean())
 
 
 def _body_drag(
-    wet: Slices, area: float, condition: DesignCondition, form_factor: float | None
+    wet: Slices, area: float, condition: TrialCondition, form_factor: float | None
 ) -> float:
     """Friction, times Hoerner's form factor for a streamlined body of the same greatest section."""
     section = wet.section_areas(np.linspace(wet.x.min(), wet.x.max(), 40)).max()
@@ -93,7 +93,7 @@ def _body_drag(
     return float(0.5 * _SEA.density * condition.speed**2 * area * friction * factor)
 
 
-def _flow_body(design: HullLike, wet: Slices, scales: Array, condition: DesignCondition) -> Body:
+def _flow_body(design: HullLike, wet: Slices, scales: Array, condition: TrialCondition) -> Body:
     """The design at the common size, as a double body if it floats."""
     mesh = _scaled_mesh(design, scales)
     body = immersed(Solid(mesh, is_symmetric(mesh)))
@@ -104,7 +104,7 @@ def _flow_body(design: HullLike, wet: Slices, scales: Array, condition: DesignCo
 
 
 def _figures(
-    condition: DesignCondition, cfd: tuple[Flow, Path] | None, design: HullLike
+    condition: TrialCondition, cfd: tuple[Flow, Path] | None, design: HullLike
 ) -> dict[str, Any]:
     hull = as_hull(design)
     wet, scales = rescaled(hull, condition)
@@ -123,7 +123,7 @@ def _figures(
 
 
 def score(
-    condition: DesignCondition, cfd: tuple[Flow, Path] | None, design: HullLike
+    condition: TrialCondition, cfd: tuple[Flow, Path] | None, design: HullLike
 ) -> dict[str, Any]:
     """Its "drag" in N, by the fast evaluator or with OpenFOAM's form factor; or an "error".
 
