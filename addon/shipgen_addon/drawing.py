@@ -39,6 +39,15 @@ def lines_of(mesh: Mesh, kind: str) -> Array:
     return cut(shell, axis, np.linspace(along.min(), along.max(), spaces + 1)[1:-1])
 
 
+def _vertex_normals(mesh: Mesh) -> Array:
+    """(3, v). Each face counts by its angle there, so it matters little how quads were split."""
+    corners = mesh.corners()
+    ahead, behind = (np.roll(corners, step, axis=0) - corners for step in (-1, 1))
+    angles = np.arctan2(2 * mesh.areas, (ahead * behind).sum(axis=1))
+    weighted = np.hstack([angle * mesh.normals for angle in angles])
+    return unit(sums_by(mesh.faces.T.ravel(), weighted, len(mesh.vertices)))
+
+
 def isophotes(mesh: Mesh) -> Array:
     """Lines along which the shell meets a light at one angle, on a mesh in the usual axes.
 
@@ -49,9 +58,7 @@ def isophotes(mesh: Mesh) -> Array:
     found = []
     for side in (1, -1):
         half = mesh.only(shell & (up < _DECK) & (side * mesh.centres[1] > 0))
-        weighted = np.repeat(half.area_vectors.T, 3, axis=1)
-        normals = unit(sums_by(half.faces.ravel(), weighted, len(mesh.vertices)))
-        shade = (_LIGHT * [1, side, 1]) @ normals
+        shade = (_LIGHT * [1, side, 1]) @ _vertex_normals(half)
         if len(half.faces):
             found.append(cut_faces(np.vstack([mesh.points, shade]), half.faces, 3, _SHADES)[1])
     return np.concatenate([np.zeros((2, 3, 0)), *found], axis=2).transpose(2, 0, 1)
