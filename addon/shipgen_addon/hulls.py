@@ -22,8 +22,6 @@ from .settings import Values, request_of
 
 _SPACING = 1.5  # beams between the centres of hulls laid side by side
 
-changed = DEFAULT_FORM.changed
-problems = DEFAULT_FORM.problems
 repaired = DEFAULT_FORM.repaired
 blend = DEFAULT_FORM.blend
 

@@ -145,10 +145,6 @@ class ParametricForm(ABC):
         """With one parameter set. A feature that is switched on gets a size if it has none."""
 
     @abstractmethod
-    def problems(self, hull: ArrayLike) -> tuple[bool, list[str]]:
-        """Whether the hull has a surface, and the rules that it breaks."""
-
-    @abstractmethod
     def repaired(self, hull: ArrayLike, held: Sequence[str] = ()) -> Array:
         """The nearest hull that has a surface; or, if this one has, the nearest fair one."""
 

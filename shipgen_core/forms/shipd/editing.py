@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from ...errors import ShipGenError
 from ...geometry.arrays import Array
-from .checks import Grade, check, passes
-from .parameters import BITS, BULBS, COLUMN, as_hulls, faults
+from .checks import Grade, passes
+from .parameters import BITS, BULBS, COLUMN, as_hulls
 from .repair import repair
 
 GROUPS = {
@@ -99,17 +99,6 @@ def changed(hull: ArrayLike, name: str, value: float) -> Array:
     if name in _USUAL_BULBS and value and not hull[BULBS[COLUMN[name]]].any():
         hull[[COLUMN[size] for size in _USUAL_BULBS[name]]] = list(_USUAL_BULBS[name].values())
     return hull
-
-
-def problems(hull: ArrayLike) -> tuple[bool, list[str]]:
-    for fault in faults(np.array([hull], dtype=float)).values():
-        return False, [fault]
-    (verdict,) = check(hull)
-    named = [
-        v.message if v.index is None else f"constraint {v.index}: {v.message}"
-        for v in verdict.violations
-    ]
-    return verdict.sound, named
 
 
 def repaired(hull: ArrayLike, held: Sequence[str] = ()) -> Array:

@@ -40,7 +40,6 @@ class ShipDForm(ParametricForm):
 
     breadth = staticmethod(editing.breadth)
     changed = staticmethod(editing.changed)
-    problems = staticmethod(editing.problems)
     repaired = staticmethod(editing.repaired)
     blend = staticmethod(editing.blend)
 
