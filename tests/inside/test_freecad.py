@@ -210,6 +210,19 @@ def test_a_stored_document_of_format_1(tmp_path):
     assert document.Hull.Draft.Value == approx(5000) and "Draft" in document.Surface.Given
 
 
+def test_a_stored_document_of_format_2(tmp_path):
+    document = FreeCAD.openDocument(shutil.copy(STORED / "hull-2.FCStd", tmp_path))
+    stored = [figures(obj) for obj in document.Objects]
+    for obj in document.Objects:
+        obj.touch()
+    document.recompute()
+    for obj, before in zip(document.Objects, stored, strict=True):
+        assert figures(obj) == approx(before, rel=0.01, abs=0.01)
+        assert (obj.Mass.Value, obj.Knots, obj.Water) == (110, 4, "fresh") and obj.Trim < -0.1
+    new = shipgen.make_hull(document, document.Hull.Proxy.parameters(document.Hull))
+    assert set(new.PropertiesList) <= {*document.Hull.PropertiesList, "ShapeMaterial"}
+
+
 def test_the_condition_shows_the_values_in_use(document, hull):
     assert (hull.Draft.Value, hull.KG.Value, hull.Given) == (approx(2500), approx(2475), [])
     hull.Mass, hull.Knots = "300 t", 9
@@ -228,7 +241,7 @@ def test_the_condition_shows_the_values_in_use(document, hull):
     document.recompute()
     assert hull.Draft.Value == approx(2500) and hull.Trim > 0.2 and hull.Heel > 0.2
     schema = FreeCAD.Units.getSchema()
-    FreeCAD.Units.setSchema(FreeCAD.Units.listSchemas().index("ImperialCivil"))
+    FreeCAD.Units.setSchema(7)  # feet
     document.recompute()
     FreeCAD.Units.setSchema(schema)
     assert hull.Resistance.endswith(" lbf") and hull.EffectivePower.endswith(" hp")
@@ -260,6 +273,20 @@ def test_sliders_keep_the_hull_valid_and_can_hold_its_displacement(document, hul
     hull.setExpression("Entrance", "2 * Length")
     document.recompute()
     assert not hull.isValid() and "Entrance" in hull.getStatusString()
+
+
+def test_a_slider_is_undone_even_if_it_was_recomputed_later(document, hull):
+    before = figures(hull)
+    document.openTransaction("Beam")
+    hull.Beam = "9 m"
+    document.commitTransaction()
+    document.recompute()
+    for step, beam in ((document.undo, 8000), (document.redo, 9000), (document.undo, 8000)):
+        step()
+        document.recompute()
+        assert hull.Shape.optimalBoundingBox().YLength == approx(beam, rel=0.005)
+        assert hull.Beam.Value == approx(beam)
+    assert figures(hull) == approx(before)
 
 
 def test_a_hull_set_upright_by_its_part(document, hull):

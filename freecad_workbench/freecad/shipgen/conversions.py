@@ -23,16 +23,13 @@ FORMS = ("solid", "faces", "mesh", "hull")
 
 
 def _analysis_of(source: Any) -> Any:
-    """The object if it is an Analysis; or else the newest of it, unless it is a hull of ours."""
-    if is_ours(source):
-        return source if is_ours(source, Analysis) else None
+    """Its newest Analysis, unless it has a condition of its own."""
     found = [obj for obj in source.InList if is_ours(obj, Analysis) and obj.Source == source]
-    return max(found, key=lambda obj: obj.ID, default=None)
+    return None if is_ours(source) else max(found, key=lambda obj: obj.ID, default=None)
 
 
-def _inherited(source: Any, placement: Array) -> DesignCondition:
+def _inherited(source: Any, placement: Array, analysis: Any) -> DesignCondition:
     """The source's condition, for a form of it whose axes `placement` leads to its `frame`."""
-    analysis = _analysis_of(source)
     if analysis and analysis.isValid():
         return analysis.Proxy.measure(analysis).carried(placement)
     hull, axes = assemblies.origin(source) or (None, np.eye(4))
@@ -59,7 +56,10 @@ def make_analysis(source: Any, bow: str = settings.AUTO, **given: Any) -> Any:
         raise ShipGenError(f"{unknown[0]} is not a part of the condition")
     if is_ours(source, Analysis):
         raise ShipGenError(f"{source.Label} is an analysis already")
-    condition = _inherited(source, features.faces_hull(source, _bow(bow)).placement)
+    earlier = _analysis_of(source)
+    if _bow(bow) == settings.AUTO and earlier:
+        bow = earlier.Bow
+    condition = _inherited(source, features.faces_hull(source, bow).placement, earlier)
     for name, value in given.items():
         condition = condition.given(name, value or None)
     with one_step(source.Document, "Evaluate"):
@@ -111,6 +111,9 @@ def make_points(source: Any, count: int = 2500) -> Any:
         made = _add_points(source.Document, "Points", points, place)
         if hull:
             _carry(made, hull, condition)
+        elif conditions.has_one(source) and assemblies.origin(source):
+            conditions.add(properties.stamp(made))
+            conditions.write(made, conditions.read(source))
     return made
 
 
@@ -151,15 +154,18 @@ def _is_morphed_sphere(points: Array, triangles: Indices) -> bool:
 
 
 def _converted(
-    source: Any, parameters: bool, bow: str
+    source: Any, analysis: Any, parameters: bool, bow: str
 ) -> tuple[surfaces.Conversion, Any, DesignCondition]:
     """The other form, its Placement in the world, and its condition."""
     units = properties.users_units()
     if is_ours(source, Moulded):
         made = waiting.run(surfaces.convert_hull(source.Proxy.hull(source), parameters, units))
         place = assemblies.world_placement(source) * shapes.placed(made.placement)
+        if analysis:
+            framed = shapes.transform((assemblies.frame(source).inverse() * place).toMatrix())
+            return made, place, _inherited(source, framed, analysis)
         return made, place, source.Proxy.measure(source).carried(made.placement)
-    if bow == settings.AUTO and (analysis := _analysis_of(source)):
+    if bow == settings.AUTO and analysis:
         bow = analysis.Bow
     points, triangles = assemblies.geometry(source)
     if _is_morphed_sphere(points, triangles):
@@ -170,7 +176,7 @@ def _converted(
         job = surfaces.convert_cloud(points, features.bow_of(source, bow), parameters, units)
     made = waiting.run(job)
     place = assemblies.frame(source) * shapes.placed(made.placement)
-    return made, place, _inherited(source, made.placement)
+    return made, place, _inherited(source, made.placement, analysis)
 
 
 def _add_form(document: Any, form: forms.HullLike, to: str) -> Any:
@@ -195,8 +201,10 @@ def convert(source: Any, to: str = "solid", bow: str = settings.AUTO) -> Any:
     if to not in FORMS:
         raise ShipGenError(f"the form must be {', '.join(FORMS)}, not {to!r}")
     if is_ours(source, Analysis):
-        source = Analysis.source(source)
-    conversion, place, condition = _converted(source, to == "hull", _bow(bow))
+        analysis, source = source, Analysis.source(source)
+    else:
+        analysis = _analysis_of(source)
+    conversion, place, condition = _converted(source, analysis, to == "hull", _bow(bow))
     with one_step(source.Document, "Convert"):
         made = _add_form(source.Document, conversion.form, to)
         made.Placement = place

@@ -1,7 +1,7 @@
 """The document objects. Their module, class and property names are part of the file format."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any
 
@@ -93,8 +93,10 @@ class Afloat:
 
     def fill_in(self, obj: Any) -> None:
         """Give values to the properties that an older document lacked, and keep its shape."""
-        self.show_texts(obj)
-        obj.touch()
+        with suppress(ShipGenError):  # its next recompute will name the fault
+            self.measured = self.measure(obj)
+            conditions.show(obj, self.measured.in_use)
+            self.show_results(obj, obj.Warnings)
 
     def dumps(self) -> None:
         return None
@@ -328,7 +330,7 @@ class Analysis(Afloat):
 
     def mustExecute(self, obj: Any) -> bool:
         """A Part that holds the source can move it without touching it."""
-        if obj.Source is None:
+        if obj.ShipGenFormat != FORMAT or obj.Source is None:
             return False
         return not (
             obj.SourcePlacement.isSame(assemblies.world_placement(obj.Source), 1e-9)

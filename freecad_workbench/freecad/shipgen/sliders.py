@@ -76,8 +76,11 @@ def assign(obj: Any, hull: Array) -> None:
 def note_change(obj: Any, name: str) -> None:
     if name in SLIDERS:
         obj.Moved = [*(other for other in obj.Moved if other != name), name]
-    elif name in FORM.switches and getattr(obj, name):
-        assign(obj, FORM.changed(parameters(obj), name, 1))
+        with derived(obj):  # so that Undo restores them, even if the recompute comes later
+            for parameter in FORM.names:
+                setattr(obj, parameter, getattr(obj, parameter))
+    elif name in FORM.names:
+        assign(obj, FORM.changed(parameters(obj), name, number(obj, name)))
 
 
 def _is_reached(obj: Any, hull: Array, name: str) -> bool:

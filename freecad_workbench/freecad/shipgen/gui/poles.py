@@ -34,7 +34,6 @@ class PoleEditor(Panel):
     """The whole edit is one step to undo."""
 
     def __init__(self, obj: Any) -> None:
-        super().__init__(obj.Document)
         self.obj = obj
         self.grab: tuple[Array, Array] | None = None  # the poles and the pointer as a drag began
         x = self.net[..., 0]
@@ -45,7 +44,7 @@ class PoleEditor(Panel):
         self.mouse = Mouse(self.view, self.press, self.drag, self.let_go)
         self.redraw = QtCore.QTimer(singleShot=True, interval=0, timeout=self.draw)
         self.rebuild = QtCore.QTimer(singleShot=True, interval=_PAUSE, timeout=self.recompute)
-        FreeCAD.setActiveTransaction("Move poles", True)  # it outlasts the command
+        super().__init__(obj.Document)
         self.choose()
 
     def _form(self) -> Any:
@@ -121,13 +120,15 @@ class PoleEditor(Panel):
         self.rebuild.start()
 
     def _move(self, start: Array, step: Array) -> None:
+        if not FreeCAD.getActiveTransaction():  # at the first move, and again after an Undo
+            FreeCAD.setActiveTransaction("Move poles", True)
         self.obj.Poles = shapes.vectors(poles.shifted(start, self.chosen, self.reach.value, step))
 
     def choose(self) -> None:
         self.redraw.start()
 
     def recompute(self) -> None:
-        if not self.grab:
+        if not self.grab and not self.obj.Thickness.Value:  # a shell takes seconds, so waits for OK
             self.document.recompute()
 
     def draw(self) -> None:

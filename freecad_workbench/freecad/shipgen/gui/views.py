@@ -26,7 +26,7 @@ class AfloatView:
             "The water, B, G and the figures",
         )
         view.ShowResults, view.Proxy = True, self
-        view.Deviation = 0.05  # per cent; a hull is long, so the usual facets would show
+        view.Deviation = 0.2  # per cent; coarser facets would show, and finer ones slow each edit
 
     def attach(self, view: Any) -> None:
         self.marks = scenery.graft(lambda: view.RootNode)
