@@ -71,7 +71,7 @@ def move_poles(surface):
     document, view = surface.Document, Gui.ActiveDocument.ActiveView
     view.setCameraOrientation(FreeCAD.Rotation(140, 0, 65).Q)
     yield 800
-    view.fitAll(1.15)
+    view.fitAll(0.9)
     rows = surface.Seams[-1] + 1
     columns = len(surface.Poles) // rows
     index = rows // 2 * columns + columns // 2
@@ -102,6 +102,7 @@ def move_poles(surface):
     field("Across the view").setCurrentText("Along y")
     yield from drag(view, spot(), (3, -2))
     assert {i // columns for i in moved()} == {rows // 2} and len(moved()) >= columns - 2
+    yield 600  # until the solid has been rebuilt
     yield from shot("poles")
     button("OK").click()
     assert surface.DisplacedVolume.Value > volume and document.UndoCount == steps + 1
@@ -137,7 +138,9 @@ def script():
     hull.LCG, hull.TCG = hull.LCG.Value - 600, -60
     document.recompute()
     Gui.Selection.addSelection(hull)
-    Gui.SendMsgToActiveView("ViewFit")
+    Gui.ActiveDocument.ActiveView.setCameraOrientation(FreeCAD.Rotation(25, 0, 78).Q)
+    yield 800
+    Gui.ActiveDocument.ActiveView.fitAll(0.75)
     yield from shot("hull")
     run("Generate")
     yield 300

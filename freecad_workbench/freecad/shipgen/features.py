@@ -337,8 +337,11 @@ class Analysis(Afloat):
             and obj.Placement.isSame(self._placement(obj), 1e-9)
         )
 
+    def execute(self, obj: Any) -> None:
+        obj.Shape = Part.Shape()  # an invalid one has no waterline
+        super().execute(obj)
+
     def update(self, obj: Any) -> results.Measured:
-        obj.Shape = Part.Shape()
         found = self.measure(obj)
         assert found.hull is not None
         set_number(obj, "Baseline", -found.keel)

@@ -8,7 +8,7 @@ from PySide import QtWidgets
 from shipgen_addon import settings
 
 from .panels import Panel
-from .widgets import Field, form, working
+from .widgets import Field, form, freecad_widget, working
 
 
 class ModelPanel(Panel):
@@ -22,11 +22,10 @@ class ModelPanel(Panel):
         act: Callable[..., Any],
     ) -> None:
         super().__init__(document)
-        self.fields, self._act = [Field(setting) for setting in group], act
-        self.form, self.model = (
-            form(title, self.fields),
-            FreeCADGui.UiLoader().createWidget("Gui::FileChooser"),
-        )
+        self._act = act
+        self.fields = [Field(setting) for setting in group]
+        self.form = form(title, self.fields)
+        self.model = freecad_widget("Gui::FileChooser")
         self.model.setToolTip(settings.MODEL_HELP)
         self.form.layout().addRow("Model", self.model)
 

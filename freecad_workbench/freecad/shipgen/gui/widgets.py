@@ -23,13 +23,26 @@ _PATIENCE = 0.5  # s before progress is shown
 _MM = {"length": ("mm", 1e3), "volume": ("mm^3", 1e9)}
 
 
+def freecad_widget(kind: str) -> Any:
+    """One of FreeCAD's own widgets.
+
+    The wrapper that its loader returns outlives the widget, and PySide 6.11 then crashes when the
+    address is used again. So that is dropped, for one that PySide makes itself.
+    """
+    holder = QtWidgets.QWidget()
+    FreeCADGui.UiLoader().createWidget(kind, holder)
+    (widget,) = holder.children()
+    widget.setParent(None)
+    return widget
+
+
 class Field:
     """One setting's widget. Lengths and volumes are typed in the user's units, and held in ours."""
 
     def __init__(self, setting: Setting) -> None:
         self.setting, kind = setting, setting.kind
         if kind in _MM:
-            self.widget = FreeCADGui.UiLoader().createWidget("Gui::QuantitySpinBox")
+            self.widget = freecad_widget("Gui::QuantitySpinBox")
             self.widget.setProperty("unit", _MM[kind][0])
             self.widget.setProperty("minimum", setting.low * _MM[kind][1])
             self.widget.setProperty("maximum", setting.high * _MM[kind][1])
@@ -95,8 +108,8 @@ class Mouse(QtCore.QObject):
         super().__init__()
         self._press, self._drag, self._let_go = press, drag, let_go
         self._held = False
-        self._graphics = view.graphicsView()
-        self._graphics.viewport().installEventFilter(self)
+        graphics = view.graphicsView()  # named, since its viewport's wrapper dies with its own
+        graphics.viewport().installEventFilter(self)
 
     def eventFilter(self, widget: Any, event: Any) -> bool:
         kind = event.type()
