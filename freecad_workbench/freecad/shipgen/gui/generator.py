@@ -21,7 +21,7 @@ from .widgets import Field, form, pixmap, working
 _BRIEF = "ShipGenBrief"  # the key in the document's Meta
 _PREVIEW = 0.5, 0.7, 0.9
 _ROWS = 8  # candidates that show at once
-_HEIGHT = 440  # pixels
+_WIDTH, _HEIGHT = 350, 440  # pixels
 
 
 class _Cell(QtWidgets.QTableWidgetItem):
@@ -62,7 +62,7 @@ class Generator(Panel):
         groups["Brief"].insert(0, self.fields["preset"])
         if self.like:
             groups = {"Variations": [self.fields["count"], self.fields["seed"]]}
-        self.tabs = QtWidgets.QTabWidget(minimumHeight=_HEIGHT)
+        self.tabs = QtWidgets.QTabWidget(minimumWidth=_WIDTH, minimumHeight=_HEIGHT)
         for name, fields in groups.items():
             scroller = QtWidgets.QScrollArea(widgetResizable=True)
             scroller.setWidget(form(name, fields))
