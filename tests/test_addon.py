@@ -144,6 +144,18 @@ def test_a_scan_without_a_deck_converts(ship):
     assert np.quantile(made.gaps.added, 0.95) < 0.05
 
 
+def test_a_surface_is_evaluated_in_its_own_condition_unless_another_is_given():
+    hull = core.read_shape(STORED / "surface-2.nurbs")
+    (own,) = core.evaluate(hull)
+    assert (own.displacement, own.kg) == approx((6, 0.4), 1e-4)
+    assert own.volume == approx(6 / 0.9991, 1e-4)
+    assert [drag.speed for drag in own.resistance] == approx([7 * core.KNOT])
+    (other,) = core.evaluate(hull, draft=0.3, kg=0.5)
+    assert (other.draft, other.kg) == approx((0.3, 0.5))
+    (doubled,) = core.evaluate(core.read_shape(STORED / "surface-2.nurbs", scale=2))
+    assert (doubled.draft, doubled.gm) == approx((2 * own.draft, 2 * own.gm), 1e-4)
+
+
 def test_stored_surfaces(tmp_path):
     assert read_design(STORED / "surface-1.nurbs")[1] == DesignCondition()
     surface, condition = read_design(STORED / "surface-2.nurbs")

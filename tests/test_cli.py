@@ -71,6 +71,13 @@ def test_a_run_that_stops_changes_nothing(shipgen, monkeypatch, failure):
     assert contents("hulls") == before
 
 
+@pytest.mark.parametrize("kg", [[], ["--kg", "1"]])
+def test_the_report_gives_verdicts_only_on_a_kg_of_the_brief(shipgen, kg):
+    shipgen("generate", "--count", "1", "--seed", "1", "--length", "30", "--steps", "16", *kg)
+    report = Path("hulls/report.html").read_text(encoding="utf-8")
+    assert ("there is no verdict" in report) == (not kg)
+
+
 def test_names_stay_text_in_the_report(tmp_path):
     name = "<script>'é"
     own = {"objectives": {name: lambda hulls: hulls[:, 3]}, "favour": {name: 1}}

@@ -1,7 +1,8 @@
 """The condition in which a hull is evaluated."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -53,3 +54,11 @@ class Condition:
                 raise ShipGenError(f"give 1 to {MAX_SPEEDS} speeds, not {np.size(self.speeds)}")
             for speed in np.ravel(self.speeds).tolist():
                 SPEED.check("speed", speed)
+
+    @classmethod
+    def overriding(cls, own: Mapping[str, Any], given: Mapping[str, Any]) -> "Condition":
+        """A hull's own keywords, but for those given. A draft or a waterline replaces its mass."""
+        keywords = dict(own)
+        if given.get("draft") is not None or given.get("waterline") is not None:
+            keywords.pop("mass", None)
+        return cls(**{**keywords, **given})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 import numpy as np
@@ -193,10 +193,17 @@ def evaluate_each(
 
 
 def evaluate(hulls: HullLike | Sequence[HullLike], **condition: Any) -> list[Evaluation]:
-    """Evaluate one hull or several. The keywords are the fields of `Condition`."""
+    """Evaluate one hull or several. The keywords are the fields of `Condition`.
+
+    Any that is left out comes from the hull's own condition, if it has one.
+    """
     given = each_hull(hulls)
+    results = chain.from_iterable(
+        evaluate_each(list(alike), Condition.overriding(own, condition))
+        for own, alike in groupby(given, lambda hull: hull.condition)
+    )
     evaluations = []
-    for row, result in enumerate(evaluate_each(given, Condition(**condition))):
+    for row, result in enumerate(results):
         if isinstance(result, ShipGenError):
             result.cause = f"row {row}: {result.cause}" if len(given) > 1 else result.cause
             raise result

@@ -100,7 +100,10 @@ def _describe(record: dict[str, Any]) -> str:
 
 def run(arguments: argparse.Namespace) -> int:
     given = given_options(arguments, Condition)
-    condition = Condition(**given, speeds=arguments.speed, curves=not arguments.quick)
+    given["curves"] = not arguments.quick
+    if arguments.speed is not None:
+        given["speeds"] = arguments.speed
+    condition = Condition(**given)
     if arguments.report:
         require_free(arguments.report, arguments.overwrite)
     source = read_file(arguments, arguments.file)
@@ -109,7 +112,7 @@ def run(arguments: argparse.Namespace) -> int:
         records = _records(source, condition)
     else:
         with naming(arguments.file):
-            records = iter([vars(evaluate(source, **vars(condition))[0])])
+            records = iter([vars(evaluate(source, **given)[0])])
 
     def drawing() -> bool:
         return arguments.report is not None and len(sections) < DRAWN

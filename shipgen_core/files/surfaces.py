@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..analysis.water import KNOT
 from ..errors import ShipGenError, Unsettled, UnsettledUnits, naming
 from ..geometry.hull import Hull
 from ..geometry.net import Net
@@ -18,7 +19,7 @@ from ..reconstruct.scan import Scan, scan
 from .layout import NotOffsets
 from .meshes import SURFACE_FORMATS, read_mesh
 from .meshfile import MeshFile
-from .nets import read_nurbs
+from .nets import read_design
 from .offsets import read_offsets
 from .points import POINT_FORMATS, read_points
 from .tables import HullTable, NotParameters, read_table
@@ -49,11 +50,20 @@ def _settled(reading: Reading, file: MeshFile) -> Reading:
 def _exact_surface(path: Path, reading: Reading) -> Hull:
     if (reading.up or "z").lstrip("+") != "z" or (reading.bow or "x").lstrip("+") != "x":
         raise ShipGenError("--up and --bow are for meshes; a .nurbs surface has its own axes")
-    surface = read_nurbs(path)
+    surface, stored = read_design(path)
     scale = reading.scale * UNITS[reading.units or "m"]
     net = Net(scale * surface.net.points, surface.net.seams)
-    draft = surface.draft and scale * surface.draft
-    return Hull(NetSurface(net, deviation=scale * surface.deviation, draft=draft), draft)
+    own = stored.scaled(scale, scale, scale)
+    condition = {
+        "mass": own.mass * scale**3 if own.mass else None,
+        "kg": own.kg,
+        "lcg": own.lcg,
+        "tcg": own.tcg,
+        "speeds": [own.speed * KNOT] if own.speed else None,
+        "water": own.water,
+    }
+    body = NetSurface(net, deviation=scale * surface.deviation, draft=own.draft)
+    return Hull(body, own.draft, condition=condition)
 
 
 def _read(path: Path, reading: Reading, unstated: UnitChoice | None = None) -> Hull:

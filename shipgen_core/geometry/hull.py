@@ -1,5 +1,6 @@
 """The one hull that every measure, drawing, writer and host takes, whatever it came from."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -43,6 +44,7 @@ class Hull:
     placement: Array = field(default_factory=lambda: np.eye(4), repr=False)
     units_assumed: bool = False  # neither its file nor its user named one
     notes: tuple[Note, ...] = ()
+    condition: Mapping[str, Any] = field(default_factory=dict)  # its own keywords for `evaluate`
 
     @property
     def depth(self) -> float:

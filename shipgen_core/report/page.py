@@ -82,9 +82,10 @@ def report(fleet: Fleet, drawn: int) -> Job[str]:
     parts.append(html_table(ranking(fleet), drawn))
     if len(fleet.hulls) > 1:
         trade_off = plots.trade_off([hull.evaluation for hull in fleet.hulls[:_PLOTTED]])
-        words = "A filled point is a hull that no other beats in drag, GM and MaxBox at once."
+        words = "A filled point is a hull that no other beats in drag, GM and cargo box at once."
         parts.append(f'<div class="plots">{"".join(trade_off)}{paragraph(words)}</div>')
-    shown, condition = fleet.hulls[:drawn], Condition(water=fleet.request.water)
+    shown = fleet.hulls[:drawn]
+    condition = Condition(kg=fleet.request.kg, water=fleet.request.water)
     for row, hull in enumerate(shown):
         e = hull.evaluation
         parts.append(section(row, hull, with_curves(e, hull, condition), marked=True))

@@ -112,7 +112,7 @@ def trade_off(evaluations: Sequence[Evaluation]) -> list[str]:
     drag = np.array([e.resistance[0].total / e.displacement for e in evaluations])
     virtues = {
         "GM, m": [e.gm for e in evaluations],
-        "MaxBox, m³": [e.box.volume for e in evaluations],
+        "cargo box, m³": [e.box.volume for e in evaluations],
     }
     merits, plots = np.column_stack([-drag, *virtues.values()]), []
     beaten = [bool((merits > own).all(axis=1).any()) for own in merits]

@@ -31,7 +31,7 @@ def ranking(fleet: Fleet) -> Table:
         "T m",
         "volume m³",
         "GM m",
-        "MaxBox m³",
+        "box m³",
         "drag N",
         "Holtrop N",
         "power kW",

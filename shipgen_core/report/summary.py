@@ -44,7 +44,7 @@ def particulars(e: Evaluation) -> list[dict[str, str]]:
     ]
     if e.canoe_draft != e.draft:
         found[0]["canoe_draft"] = f"{figure(e.canoe_draft)} m"
-    found[-1]["MaxBox"] = (
+    found[-1]["cargo box"] = (
         f"{' x '.join(map(figure, (e.box.length, e.box.breadth, e.box.height)))} m"
     )
     return found
