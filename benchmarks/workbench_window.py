@@ -60,7 +60,11 @@ def session(preset, baseline):
     Gui.Control.showDialog(panel)
     panel.fields["preset"].widget.setCurrentText(preset)
     yield 300
-    yield from timed(f"{preset}: generate 8", panel.start, baseline, lambda: panel.runner)
+    yield from timed(
+        f"{preset}: the first hull", panel.start, baseline, lambda: panel.glimpse is None
+    )
+    panel.stop()
+    yield from timed("  generate 8", panel.start, baseline, lambda: panel.runner)
     yield from timed("  add one", panel.accept, baseline)
     hull = document.Hull
     for name in ("Beam", "Knots", "Mass", "LCG"):
@@ -74,7 +78,9 @@ def session(preset, baseline):
     x, y = editor.spots()[len(document.Surface.Poles) // 2].tolist()
     editor.press((x, y))
     yield 300
-    yield from timed("  drag a pole", lambda: editor.drag((x + 3, y + 3)), baseline)
+    yield from timed(
+        "  drag a pole", lambda: editor.drag((x + 3, y + 3)), baseline, editor.redraw.isActive
+    )
     yield from timed("  finish dragging", editor.accept, baseline)
     yield from timed("  fit points", lambda: command("ToSolid", document.Points), baseline)
     yield from timed("  LinesPlan", lambda: command("LinesPlan", hull), baseline)
