@@ -10,6 +10,8 @@ from solids import afloat, arrays, below, box, centroid, lever, manifold, measur
 
 import shipgen_core as shipgen
 from shipgen_core import ShipGenError
+from shipgen_core.geometry.mesh import Mesh
+from shipgen_core.geometry.search import pierce
 from shipgen_core.geometry.topology import half_edges, unmatched
 
 UPRIGHT = {"up": "z", "bow": "x"}
@@ -282,3 +284,19 @@ def test_appendages_on_an_open_half_add_their_own_area(plating):
     assert e.source.half
     exact = afloat(union(manifold(vertices, faces), rudder, rudder.mirror([0, 1, 0])), 5)
     assert (e.volume, e.wetted_area) == approx(exact, rel=1e-4)
+
+
+def test_rays_that_crowd_on_a_tiny_feature_each_enter_and_leave_it():
+    """CAD programs can spend most of a mesh's faces on one small blend."""
+    mesh = Mesh(*arrays(pontoon(), Manifold.sphere(0.01, 400).translate([20, 0, 5])))
+    origins = mesh.centres - 1e-6 * mesh.normals
+    hits = pierce(mesh, origins, np.array([0.0123, 1.0, 0.0371]))
+    ahead = np.bincount(hits.line, hits.distance > 0, len(mesh.faces))
+    assert (ahead == 1).all() and len(hits.line) == 2 * len(mesh.faces)
+
+
+def test_a_waterline_in_metres_on_a_hull_in_millimetres_is_a_question():
+    vertices, faces = arrays(pontoon().scale([1000] * 3))
+    assert measure(vertices, faces, {"units": "mm"}, waterline=2000).draft == approx(2)
+    with pytest.raises(shipgen.Unsettled, match="give it in mm"):
+        measure(vertices, faces, {"units": "mm"}, waterline=2)

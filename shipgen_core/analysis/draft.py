@@ -52,6 +52,12 @@ def level_draft(hull: Hull, condition: Condition) -> float:
             f"read in metres, it is {hull.body.length:.4g} m long and draws only {draft:.3g} m",
             "set --units, such as mm, or m if that is so",
         )
+    units = hull.source.units if hull.source else "m"
+    if units != "m" and draft < _UNLIKELY * hull.depth and condition.waterline is not None:
+        raise Unsettled(
+            f"the waterline is in the file's unit, {units}, so the hull draws only {draft:.3g} m",
+            f"give it in {units}, or set --draft in m",
+        )
     if draft < (LEAST_ON_FACES if hull.body.outside else _LEAST) * hull.depth:
         raise ShipGenError(f"a draft of {draft:g} m is too small to measure on a hull this deep")
     return min(draft, highest)

@@ -65,21 +65,28 @@ class Hits:
     distance: Array  # from the line's origin, in lengths of its direction
 
 
+def _grid_lines(values: Array, count: int) -> Array:
+    """Lines that part values into equal shares, however they crowd, and have none outside."""
+    values = np.sort(values)
+    ranks = np.arange(count) * len(values) // count
+    return np.append(values[ranks], np.nextafter(values[-1], np.inf))
+
+
 def pierce(mesh: Mesh, origins: Array, direction: Array) -> Hits:
-    """For parallel lines, both ways from (3, n) origins. A uniform grid finds the candidates."""
+    """For parallel lines, both ways from (3, n) origins. A grid finds the candidates."""
     axis = int(np.abs(direction).argmax())
     shear = np.eye(3) - np.outer(direction, np.eye(3)[axis]) / direction[axis]
     view = np.vstack([np.delete(shear, axis, axis=0), np.eye(3)[axis] / direction[axis]])
     points, origins = view @ mesh.points, view @ origins
 
-    low = origins[:2].min(axis=1, keepdims=True)
     size = np.maximum(np.ptp(origins[:2], axis=1), 1e-3 * np.ptp(points, axis=1).max())
     cell = np.sqrt(size.prod() / max(2 * origins.shape[1], _LEAST_CELLS))
-    columns, rows = (size / cell).astype(int) + 3  # with an empty border
+    across, along = (_grid_lines(origins[k], int(size[k] / cell) + 1) for k in (0, 1))
+    columns, rows = len(across) + 1, len(along) + 1
 
     def cells(places: Array) -> Indices:
-        shares = np.clip((places[:2] - low) / cell + 1, 0, [[columns - 1], [rows - 1]])
-        return shares.astype(np.int32)
+        found = across.searchsorted(places[0], "right"), along.searchsorted(places[1], "right")
+        return np.array(found, dtype=np.int32)
 
     column, row = cells(origins)
     order = (row * columns + column).argsort()
