@@ -50,7 +50,7 @@ def scale(obj, name, factor):
     obj.Document.recompute()
 
 
-def session(preset, baseline):
+def exercise(preset, baseline):
     generator, poles = (
         importlib.import_module(f"freecad.shipgen.gui.{name}") for name in ("generator", "poles")
     )
@@ -97,7 +97,7 @@ def measure():
     heart.start()
     yield from timed("activating", lambda: Gui.activateWorkbench("ShipGenWorkbench"), baseline)
     for preset in os.environ.get("SHIPGEN_PRESETS", "Container ship,Trawler,Kayak").split(","):
-        yield from session(preset, baseline)
+        yield from exercise(preset, baseline)
 
 
 def step(steps):
