@@ -1,4 +1,7 @@
-"""Small bodies for tests, and their exact figures from the manifold library's own Booleans."""
+"""Small bodies for tests, and their exact figures from the manifold library's own Booleans.
+
+Keep no solid in a module's globals or a test's parameters, or manifold lists it as a leak at exit.
+"""
 
 import numpy as np
 from manifold3d import CrossSection, Manifold, Mesh64, OpType

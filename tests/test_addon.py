@@ -33,7 +33,7 @@ from shipgen_core.jobs import finish
 from shipgen_core.options import options_of
 
 STORED = Path(__file__).parent / "stored"
-BARGE = box((0, 40), (-5, 5), (0, 4))
+BARGE = (0, 40), (-5, 5), (0, 4)
 
 
 def faces(*solids):
@@ -59,7 +59,7 @@ def test_a_note_belongs_to_the_speed_shown(ship):
 
 
 def test_notes_stand_by_their_figures():
-    found = rows(results.measure(faces(BARGE), {"draft": 2, "kg": 9}))
+    found = rows(results.measure(faces(box(*BARGE)), {"draft": 2, "kg": 9}))
     assert "does not float upright" in found["GM"].warnings[0]
     assert found["Heel"].text == "It capsizes or floods" and not found["Volume"].warnings
 
@@ -75,7 +75,7 @@ def test_units():
     assert METRIC.text("mass", 0.125) == "125 kg"
     assert IMPERIAL.text("power", 745.7) == "1.00 hp"
     assert IMPERIAL.text("mass", 101.605) == "100 LT"
-    found = rows(results.measure(faces(BARGE), {"draft": 3.048}).in_units(IMPERIAL))
+    found = rows(results.measure(faces(box(*BARGE)), {"draft": 3.048}).in_units(IMPERIAL))
     assert (found["Keel draft"].text, found["Waterline"].text) == ("10.0 ft", "131 × 32.8 ft")
 
 
@@ -88,7 +88,7 @@ def test_the_values_in_use_give_the_same_figures(ship):
 
 def test_a_barge_floats_trims_and_heels_by_its_weight():
     load = DesignCondition(mass=800 * 0.9991, kg=2, lcg=20.5, tcg=-0.1, water="fresh")
-    found = results.measure(faces(BARGE), load)
+    found = results.measure(faces(box(*BARGE)), load)
     gm, gml = 1 + 10**2 / 24 - 2, 1 + 40**2 / 24 - 2
     assert (found.in_use.draft, found.figures["gm"]) == approx((2, gm), rel=1e-4)
     angles = np.degrees(np.arctan([0.5 / gml, 0.1 / gm]))  # for small angles
@@ -169,7 +169,7 @@ def test_stored_surfaces(tmp_path):
 
 
 def test_lines_lie_on_the_hull_at_even_spaces():
-    stations = drawing.lines_of(Mesh(*arrays(BARGE)), "stations")
+    stations = drawing.lines_of(Mesh(*arrays(box(*BARGE))), "stations")
     assert np.unique(stations[..., 0]) == approx(np.arange(2, 40, 2))
     assert np.linalg.norm(np.diff(stations, axis=1), axis=2).sum() == approx(19 * 18)
 

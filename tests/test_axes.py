@@ -13,17 +13,22 @@ import shipgen_core as shipgen
 from shipgen_core import ShipGenError
 from shipgen_core.errors import Unsettled, UnsettledBow, UnsettledUnits, UnsettledUp
 
-MAST = box((20, 20.3), (-0.15, 0.15), (3, 60))
-TOPSIDES = {
-    "a mast taller than the hull is long": [MAST],
-    "a sail": [MAST, box((6, 20), (-0.02, 0.02), (7, 55))],
-    "a house of nearly the whole beam": [box((3, 29), (-4.6, 4.6), (4, 14))],
-    "a house to one side": [box((10, 18), (1, 4.5), (4, 9))],
-    "a platform over the bow": [box((30, 33), (-2, 2), (4, 8)), box((28, 46), (-6, 6), (8, 8.3))],
-    "a house with sloping sides": [
-        Manifold.cylinder(6, 6, 4.5, 4).rotate([0, 0, 45]).translate([15, 0, 4])
-    ],
-}
+
+def topsides():
+    mast = box((20, 20.3), (-0.15, 0.15), (3, 60))
+    return {
+        "a mast taller than the hull is long": [mast],
+        "a sail": [mast, box((6, 20), (-0.02, 0.02), (7, 55))],
+        "a house of nearly the whole beam": [box((3, 29), (-4.6, 4.6), (4, 14))],
+        "a house to one side": [box((10, 18), (1, 4.5), (4, 9))],
+        "a platform over the bow": [
+            box((30, 33), (-2, 2), (4, 8)),
+            box((28, 46), (-6, 6), (8, 8.3)),
+        ],
+        "a house with sloping sides": [
+            Manifold.cylinder(6, 6, 4.5, 4).rotate([0, 0, 45]).translate([15, 0, 4])
+        ],
+    }
 
 
 def turned(vertices, degrees):
@@ -32,9 +37,9 @@ def turned(vertices, degrees):
 
 
 @pytest.mark.parametrize("heading", [0, 90, 180])
-@pytest.mark.parametrize("name", TOPSIDES)
+@pytest.mark.parametrize("name", list(topsides()))
 def test_what_stands_on_deck_moves_no_axis(name, heading):
-    vertices, faces = arrays(pontoon(), *TOPSIDES[name])
+    vertices, faces = arrays(pontoon(), *topsides()[name])
     e = measure(turned(vertices, [0, 0, heading]), faces, draft=2)
     assert (e.source.up, e.source.bow) == ("+z", {0: "+x", 90: "+y", 180: "-x"}[heading])
     assert (e.volume, e.wetted_area, e.depth) == approx((*afloat(pontoon(), 2), 4))
@@ -94,11 +99,11 @@ def vee(length=12):
 
 @pytest.mark.parametrize("side", [1, -1])
 @pytest.mark.parametrize("parts", ["open", "open, with no deck", "closed"])
-@pytest.mark.parametrize(
-    "whole",
-    [vee(), pontoon(12, 4, 1.8) - box((-1, 13), (-0.8, 0.8), (-1, 0.9)), pontoon(12, 4, 1.8)],
-)
-def test_half_hulls(whole, parts, side):
+@pytest.mark.parametrize("bottom", ["vee", "tunnel", "flat"])
+def test_half_hulls(bottom, parts, side):
+    flat = pontoon(12, 4, 1.8)
+    tunnel = flat - box((-1, 13), (-0.8, 0.8), (-1, 0.9))
+    whole = {"vee": vee(), "tunnel": tunnel, "flat": flat}[bottom]
     vertices, faces = arrays(whole.trim_by_plane([0, side, 0], 0))
     _, y, z = vertices[faces].T
     if parts != "closed":
@@ -143,10 +148,9 @@ def test_a_proa_floats_upright_and_is_judged_on_its_weaker_side():
     assert values[0] == approx(values[1], abs=1e-3)
 
 
-@pytest.mark.parametrize(
-    "keel", [box((5, 7), (-0.1, 0.1), (-1.6, 0.2)), box((0, 9), (-0.15, 0.15), (-1.6, 0.2))]
-)
-def test_the_canoe_body_has_a_draft_of_its_own(keel):
+@pytest.mark.parametrize(("x", "y"), [((5, 7), 0.1), ((0, 9), 0.15)], ids=["fin", "long keel"])
+def test_the_canoe_body_has_a_draft_of_its_own(x, y):
+    keel = box(x, (-y, y), (-1.6, 0.2))
     e = measure(*arrays(vee(), keel), draft=2.3)
     bare = measure(*arrays(vee()), draft=0.7)
     assert e.canoe_draft == approx(0.7, abs=0.02) and bare.canoe_draft == 0.7

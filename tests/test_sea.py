@@ -97,36 +97,37 @@ def shaft(y):
     return Manifold.cylinder(12, 0.2, 0.2, 16).rotate([0, 83, 0]).translate([1, y, -1.1])
 
 
-BODIES = {
-    "rudders and shafts": [pontoon(), shaft(2), shaft(-2), box((1, 3), (1.9, 2.1), (-2, 1))],
-    "semi-submersible": [
-        *(box((0, 80), (y - 6, y + 6), (0, 1.5)) for y in (-24, 24)),
-        *(box((x, x + 9), (y - 4, y + 4), (1, 20)) for x in (10, 61) for y in (-24, 24)),
-        box((8, 72), (-28, 28), (20, 25)),
-    ],
-    "dock": [
-        box((0, 60), (-10, 10), (0, 1.5)),
-        *(box((0, 60), (y, y + 2), (0, 8)) for y in (-10, 8)),
-    ],
-    "well under a deck": [pontoon(60, 14, 8) - box((-1, 20), (-4, 4), (1, 6))],
-    "well with a skylight": [
-        pontoon(60, 14, 8) - box((-1, 30), (-4, 4), (1, 4)) - box((15, 30), (-4, 4), (2, 9))
-    ],
-    "moonpool": [pontoon(60, 14, 6) - box((20, 28), (-3, 3), (-1, 7))],
-    "thruster tunnel": [
-        pontoon()
-        - Manifold.cylinder(20, 0.6, 0.6, 20, True).rotate([90, 0, 0]).translate([31, 0, 1.2])
-    ],
-    "deck awash": [pontoon(depth=1.5), box((0, 28), (-2, 2), (0, 6))],
-    "bulwark": [pontoon(depth=4.2) - pontoon(39, 9.7, 5, 3).translate([0.15, 0, 0])],
-    "casings": [pontoon(depth=3), *(box((4, 16), (y - 1, y + 1), (3, 9)) for y in (-3.5, 3.5))],
-}
+def bodies():
+    return {
+        "rudders and shafts": [pontoon(), shaft(2), shaft(-2), box((1, 3), (1.9, 2.1), (-2, 1))],
+        "semi-submersible": [
+            *(box((0, 80), (y - 6, y + 6), (0, 1.5)) for y in (-24, 24)),
+            *(box((x, x + 9), (y - 4, y + 4), (1, 20)) for x in (10, 61) for y in (-24, 24)),
+            box((8, 72), (-28, 28), (20, 25)),
+        ],
+        "dock": [
+            box((0, 60), (-10, 10), (0, 1.5)),
+            *(box((0, 60), (y, y + 2), (0, 8)) for y in (-10, 8)),
+        ],
+        "well under a deck": [pontoon(60, 14, 8) - box((-1, 20), (-4, 4), (1, 6))],
+        "well with a skylight": [
+            pontoon(60, 14, 8) - box((-1, 30), (-4, 4), (1, 4)) - box((15, 30), (-4, 4), (2, 9))
+        ],
+        "moonpool": [pontoon(60, 14, 6) - box((20, 28), (-3, 3), (-1, 7))],
+        "thruster tunnel": [
+            pontoon()
+            - Manifold.cylinder(20, 0.6, 0.6, 20, True).rotate([90, 0, 0]).translate([31, 0, 1.2])
+        ],
+        "deck awash": [pontoon(depth=1.5), box((0, 28), (-2, 2), (0, 6))],
+        "bulwark": [pontoon(depth=4.2) - pontoon(39, 9.7, 5, 3).translate([0.15, 0, 0])],
+        "casings": [pontoon(depth=3), *(box((4, 16), (y - 1, y + 1), (3, 9)) for y in (-3.5, 3.5))],
+    }
 
 
 @pytest.mark.parametrize("loose", [False, True])
-@pytest.mark.parametrize("name", BODIES)
+@pytest.mark.parametrize("name", list(bodies()))
 def test_open_water_is_not_hull(name, loose):
-    whole, mesh = union(*BODIES[name]), arrays(*BODIES[name])
+    whole, mesh = union(*bodies()[name]), arrays(*bodies()[name])
     mesh = as_stl(*mesh, np.random.default_rng(0)) if loose else mesh
     e = measure(*mesh, waterline=2.2, kg=2, curves=True)
     volume, area = afloat(whole, 2.2)
@@ -150,30 +151,34 @@ def test_a_bulwark_with_no_thickness_holds_no_buoyancy():
     assert found.stability.gz == approx(wanted.stability.gz, abs=0.002)
 
 
-OUTER = pontoon(6, 2, 0.8)
-INNER = pontoon(5.8, 1.9, 1, 0.05).translate([0.05, 0, 0])
-THWARTS = [box((x, x + 0.25), (-0.97, 0.97), (0.5, 0.54)) for x in (1, 3)]
-FRAMES = [box((x, x + 0.05), (-0.97, 0.97), (0.02, 0.2)) for x in (0.5, 2, 3.5)]
-BULKHEAD = sheet((2, -1, 0), (2, 1, 0), (2, 1, 0.7), (2, -1, 0.7))
-PLANKS = [
-    OUTER - INNER - box((-1, 7), (-2, 2), (-1, 0.05)),
-    pontoon(6, 2, 0.05),
-]
-BOATS = {
-    "one skin": without(*arrays(OUTER), lambda x, y, z: z > 0.7),
-    "one skin, fitted out": joined(
-        without(*arrays(OUTER), lambda x, y, z: z > 0.7), arrays(*THWARTS), BULKHEAD
-    ),
-    "a thick shell": arrays(OUTER - INNER),
-    "a thick shell, fitted out": arrays(OUTER - INNER, *THWARTS, *FRAMES),
-    "bottom and sides apart": arrays(*PLANKS),
-}
+def open_shell():
+    return pontoon(6, 2, 0.8) - pontoon(5.8, 1.9, 1, 0.05).translate([0.05, 0, 0])
 
 
-@pytest.mark.parametrize("name", BOATS)
+def boats():
+    outer = pontoon(6, 2, 0.8)
+    thwarts = [box((x, x + 0.25), (-0.97, 0.97), (0.5, 0.54)) for x in (1, 3)]
+    frames = [box((x, x + 0.05), (-0.97, 0.97), (0.02, 0.2)) for x in (0.5, 2, 3.5)]
+    bulkhead = sheet((2, -1, 0), (2, 1, 0), (2, 1, 0.7), (2, -1, 0.7))
+    planks = [
+        open_shell() - box((-1, 7), (-2, 2), (-1, 0.05)),
+        pontoon(6, 2, 0.05),
+    ]
+    return {
+        "one skin": without(*arrays(outer), lambda x, y, z: z > 0.7),
+        "one skin, fitted out": joined(
+            without(*arrays(outer), lambda x, y, z: z > 0.7), arrays(*thwarts), bulkhead
+        ),
+        "a thick shell": arrays(open_shell()),
+        "a thick shell, fitted out": arrays(open_shell(), *thwarts, *frames),
+        "bottom and sides apart": arrays(*planks),
+    }
+
+
+@pytest.mark.parametrize("name", list(boats()))
 def test_an_open_boat_displaces_until_its_gunwale_goes_under(name):
-    e = measure(*BOATS[name], draft=0.45, kg=0.4, curves=True)
-    decked = measure(*arrays(OUTER), draft=0.45, kg=0.4, curves=True)
+    e = measure(*boats()[name], draft=0.45, kg=0.4, curves=True)
+    decked = measure(*arrays(pontoon(6, 2, 0.8)), draft=0.45, kg=0.4, curves=True)
     assert (e.volume, e.wetted_area, e.km) == approx(
         (decked.volume, decked.wetted_area, decked.km), rel=1e-3
     )
@@ -182,24 +187,24 @@ def test_an_open_boat_displaces_until_its_gunwale_goes_under(name):
     assert e.stability.heel[-1] <= e.stability.flooding
     assert e.stability.gz[:4] == approx(decked.stability.gz[:4], abs=1e-3)
     assert e.stability.criteria[3].met is False and e.stability.limiting_kg is None
-    assert measure(*BOATS[name], mass=e.displacement).draft == approx(0.45, rel=1e-4)
+    assert measure(*boats()[name], mass=e.displacement).draft == approx(0.45, rel=1e-4)
     with pytest.raises(ShipGenError, match="gunwale"):
-        measure(*BOATS[name], draft=0.85)
-    closed = measure(*BOATS[name], draft=0.45, kg=0.4, curves=True, decked=True)
+        measure(*boats()[name], draft=0.85)
+    closed = measure(*boats()[name], draft=0.45, kg=0.4, curves=True, decked=True)
     assert closed.stability.gz == approx(decked.stability.gz, abs=0.01)
 
 
 def test_a_deep_centreboard_does_not_make_the_floor_a_deck():
     board = box((2.5, 3), (-0.02, 0.02), (-1.5, 0.03))
-    e = measure(*arrays(OUTER - INNER, board), waterline=0.45)
-    assert (e.volume, e.wetted_area) == approx(afloat(union(OUTER, board), 0.45))
+    e = measure(*arrays(open_shell(), board), waterline=0.45)
+    assert (e.volume, e.wetted_area) == approx(afloat(union(pontoon(6, 2, 0.8), board), 0.45))
     assert e.canoe_draft == approx(0.45, abs=0.01)
 
 
 def test_a_boat_floods_at_the_lowest_part_of_its_rim():
-    notched = OUTER - INNER - box((-1, 0.1), (-0.25, 0.25), (0.6, 1))
+    notched = open_shell() - box((-1, 0.1), (-0.25, 0.25), (0.6, 1))
     e = measure(*arrays(notched), draft=0.3, kg=0.3, curves=True)
-    decked = measure(*arrays(OUTER), draft=0.3, kg=0.3, curves=True)
+    decked = measure(*arrays(pontoon(6, 2, 0.8)), draft=0.3, kg=0.3, curves=True)
     assert e.volume == approx(decked.volume)
     assert e.stability.gz[:6] == approx(decked.stability.gz[:6], abs=0.005)
     with pytest.raises(ShipGenError, match="gunwale"):
@@ -210,8 +215,8 @@ def test_a_half_decked_boat_floods_at_its_cockpit():
     cockpit = pontoon(5.8, 1.9, 0.75, 0.05).translate([0.05, 0, 0]) + box(
         (1, 3.5), (-0.5, 0.5), (0.5, 1)
     )
-    e = measure(*arrays(OUTER - cockpit), draft=0.3, kg=0.3, curves=True)
-    decked = measure(*arrays(OUTER), draft=0.3, kg=0.3, curves=True)
+    e = measure(*arrays(pontoon(6, 2, 0.8) - cockpit), draft=0.3, kg=0.3, curves=True)
+    decked = measure(*arrays(pontoon(6, 2, 0.8)), draft=0.3, kg=0.3, curves=True)
     assert e.volume == approx(decked.volume)
     assert 40 < e.stability.flooding < 70
     assert e.stability.gz[:9] == approx(decked.stability.gz[:9], abs=0.002)
