@@ -21,11 +21,10 @@ def _highest(hull: Hull, condition: Condition) -> tuple[float, str]:
     return float(outside.mesh.points[2].max()), "the deck"
 
 
-def _asked(hull: Hull, condition: Condition) -> float:
+def _asked(hull: Hull, condition: Condition, highest: float, part: str) -> float:
     if condition.mass is not None:
         tonnes = WATERS[condition.water].density / 1000
         slices = hull.body.slices()
-        highest, part = _highest(hull, condition)
         if (most := tonnes * volume(slices.below(highest))) < condition.mass:
             raise ShipGenError(
                 f"it sinks with {condition.mass:g} t: up to {part} it displaces {most:.5g} t"
@@ -33,14 +32,12 @@ def _asked(hull: Hull, condition: Condition) -> float:
         return min(draft_for(slices, condition.mass / tonnes), highest)
     if condition.waterline is not None:
         return hull.draft_at(condition.waterline)
-    if (draft := condition.draft or hull.draft) is None:
-        raise Unsettled("it has no design draft", "set --draft, --waterline or --mass")
-    return draft
+    return condition.draft or hull.design_draft
 
 
 def level_draft(hull: Hull, condition: Condition) -> float:
-    draft = _asked(hull, condition)
     highest, part = _highest(hull, condition)
+    draft = _asked(hull, condition, highest, part)
     if draft > highest + _ROUNDING * hull.depth:
         raise ShipGenError(
             f"the draft of {draft:g} m is above {part}, at {highest:g} m: the hull is under water"

@@ -23,11 +23,10 @@ from ..report.summary import figure
 from . import cad
 from .folders import ResultFolder, result_folder
 from .geometry import export
-from .surfaces import read_scan
+from .surfaces import SAMPLED, read_scan
 from .tables import write_hulls
 
 OURS = re.compile(r"(hull|cage)\.obj|hull\.step|hulls\.csv|deviation\.ply|report\.html")
-_SAMPLED = 200_000  # points that stand for a hull
 
 
 def fit(
@@ -41,7 +40,7 @@ def fit(
     CONSTRUCTOR.check("constructor", constructor)
     how = Reading(**reading).of("hull" if model is None else cloud_model(model).kind)
     if isinstance(cloud, Hull):
-        cloud, how = point_cloud(cloud, _SAMPLED), OUR_AXES
+        cloud, how = point_cloud(cloud, SAMPLED), OUR_AXES
     if not isinstance(cloud, Path | str):
         return finish(fit_scan(scan(cloud, how), parameters, constructor, model))
     points = read_scan(Path(cloud), how)

@@ -26,7 +26,7 @@ from .tables import HullTable, NotParameters, read_table
 from .text import kind_of
 
 READ_FORMATS = (*SURFACE_FORMATS, *POINT_FORMATS)
-_SAMPLED = 200_000  # points that stand for a surface in a fit
+SAMPLED = 200_000  # points that stand for a surface in a fit
 
 UnitChoice = Callable[[float], str]  # the unit of a file that states none, from its size
 
@@ -122,7 +122,7 @@ def read_scan(path: Path, reading: Reading) -> Scan:
             file = read_mesh(path)
             mesh, units, reading = file.mesh, file.units, _settled(reading, file)
             finite = len(mesh.faces) and np.isfinite(mesh.vertices).all()
-            points = mesh.sample(_SAMPLED, np.random.default_rng(0)) if finite else mesh.vertices
+            points = mesh.sample(SAMPLED, np.random.default_rng(0)) if finite else mesh.vertices
         else:
             points, units = read_points(path)
         return scan(points, reading, units)

@@ -8,9 +8,8 @@ from ..errors import ShipGenError, UnsettledBow, UnsettledUp
 from ..geometry.arrays import Array, Indices
 from ..geometry.cuts import extremes
 from ..notes import Note
-from .reading import UNITS, Reading, direction, settled_units
+from .reading import UNITS, Reading, direction, is_flat, settled_units
 
-_FLATTEST = 1e-3  # least extent over greatest
 _SECTIONS, _SLABS, _PLENTY = 12, 4, 2500  # cells along and across, for so many points or more
 _SYMMETRIC, _LOPSIDED = 0.025, 0.08  # mean distance of the middle from the centre, over the extent
 _STRAIGHT = 0.05  # of the extent: how near a half hull's cut side keeps to one plane
@@ -159,8 +158,7 @@ def find_axes(
     points: Array, reading: Reading, declared: str | None = None, usual_up: str = "z"
 ) -> Axes:
     """From (n, 3) points all over a hull and at its extremes, and what their format says."""
-    spread = np.linalg.eigvalsh(np.cov(points.T)) if len(points) > 3 else np.zeros(3)
-    if not spread[0] > _FLATTEST**2 * spread[2]:
+    if is_flat(points.T):
         raise ShipGenError("it is a flat sheet, which encloses no volume")
     box = points.T.copy()
     low, size = box.min(axis=1), np.ptp(box, axis=1)

@@ -17,11 +17,10 @@ from ..geometry.topology import patches, welded
 from ..notes import Note
 from .ends import heading, upside_down
 from .frames import Frame, find_frame
-from .reading import UNITS, Reading, direction_name, settled_units
+from .reading import UNITS, Reading, direction_name, is_flat, settled_units
 from .watertight import envelope_of
 
 MAX_FACES = 10_000_000
-_FLATTEST = 1e-3  # least extent over greatest
 _ONE_SIDED = 0.02  # of the profile: more than this is made good from the other side
 
 
@@ -42,8 +41,7 @@ def _checked(vertices: ArrayLike, faces: ArrayLike) -> Mesh:
     if not np.abs([mesh.points.min(), mesh.points.max()]).max() < 1e15:
         raise ShipGenError("some of its coordinates are NaN or infinite")
     mesh = welded(mesh).compacted()
-    spread = np.linalg.eigvalsh(np.cov(mesh.points)) if mesh.areas.any() else np.zeros(3)
-    if not spread[0] > _FLATTEST**2 * spread[2]:
+    if not mesh.areas.any() or is_flat(mesh.points):
         raise ShipGenError("it is a flat sheet, which encloses no volume")
     return mesh
 

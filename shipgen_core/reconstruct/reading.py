@@ -14,6 +14,7 @@ DIRECTIONS = ("x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z")
 LONGEST_SHIP = 500.0  # m
 _WIDEST_SHIP = 300.0, 80.0  # m: none this long is so broad
 _SPAN = (1e-4, 1e6)
+_FLATTEST = 1e-3  # least extent over greatest
 
 
 @dataclass(frozen=True)
@@ -80,3 +81,11 @@ def settled_units(reading: Reading, declared: str | None, length: float, beam: f
     if not LENGTH_RANGE[0] <= (metres := length * UNITS[units] * reading.scale) <= LENGTH_RANGE[1]:
         raise UnsettledUnits(f"it would be {metres:.3g} m long", "check --units and --scale")
     return units
+
+
+def is_flat(points: Array) -> bool:
+    """Whether (3, n) points lie in one plane, or nearly."""
+    if points.shape[1] <= 3:
+        return True
+    spread = np.linalg.eigvalsh(np.cov(points))
+    return not spread[0] > _FLATTEST**2 * spread[2]
